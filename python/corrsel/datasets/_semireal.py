@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array, check_scalar
 
+from corrsel._scaling import standardized
 from corrsel.datasets._response import Array, Problem, Seed, add_response
 
 _COPY_CORRELATION = 1 - 1e-12
@@ -41,7 +42,7 @@ def plant_signals(
         As in `make_independent`, for the standardised design.
     """
     check_scalar(n_signals, "n_signals", Integral, min_val=0)
-    design = _standardize(check_array(X, dtype=np.float64, ensure_min_samples=2, input_name="X"))
+    design = standardized(check_array(X, dtype=np.float64, ensure_min_samples=2, input_name="X"))
     rng = np.random.default_rng(random_state)
 
     candidates = rng.permutation(np.flatnonzero(design.any(axis=0)))
@@ -53,15 +54,6 @@ def plant_signals(
             "constant nor copies."
         )
     return add_response(design, support, signal, noise, rng)
-
-
-def _standardize(X: Array) -> Array:
-    # Subtracting a row first makes a constant column exactly 0, which a rounded mean would not.
-    centered = X - X[0]
-    centered -= centered.mean(axis=0)
-    scale = centered.std(axis=0)
-    centered /= np.where(scale > 0, scale, 1)
-    return centered
 
 
 def _copies_earlier_column(design: Array, column: int) -> bool:
