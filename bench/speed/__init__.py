@@ -1,0 +1,1 @@
+"""corrsel timed beside its peers: `python -m bench.speed --help`."""
