@@ -1,0 +1,50 @@
+#include "bindings/common.hpp"
+#include "search/greedy.hpp"
+
+namespace corrsel::bindings {
+namespace {
+
+struct Constraint {
+  RowMatrix loadings;  // one row for each removable direction
+  bool use_minimum;
+  double threshold;
+};
+
+template <class Kind, class... Arguments>
+py::tuple search(const Constraint& constraint, Index directions, const Arguments&... arguments) {
+  require(constraint.loadings.rows() <= directions, "more loadings than directions");
+  const Removals removals = monitored([&](Monitor& monitor) {
+    Kind objective(arguments...);
+    return greedy_search(objective, SpanCheck(constraint.loadings, constraint.use_minimum),
+                         constraint.loadings.rows(), constraint.threshold, monitor);
+  });
+  return py::make_tuple(to_array(removals.directions), to_array(removals.r2));
+}
+
+py::tuple search_max(const VectorView& variances, const RowMatrixView& downdates,
+                     const Constraint& constraint) {
+  require(variances.size() > 0 && variances.size() == downdates.cols(),
+          "need one variance a column");
+  require(std::isfinite(variances.sum() + downdates.sum()), "the objective must be finite");
+  return search<MaxObjective>(constraint, downdates.rows(), variances, downdates);
+}
+
+template <class Kind>
+py::tuple search_gram(const RowMatrixView& gram, const Constraint& constraint) {
+  require(gram.size() > 0 && gram.rows() == gram.cols(), "the matrix must be square");
+  require(gram.allFinite(), "the objective must be finite");
+  return search<Kind>(constraint, gram.rows(), gram);
+}
+
+}  // namespace
+
+void bind_search(py::module_& module) {
+  py::class_<Constraint>(module, "Constraint", py::module_local())
+      .def(py::init<RowMatrix, bool, double>(), "loadings"_a, "use_minimum"_a, "threshold"_a);
+  module.def("search_max", &search_max);
+  module.def("search_trace", &search_gram<TraceObjective>);
+  module.def("search_determinant", &search_gram<DeterminantObjective>);
+  module.def("search_eigenvalue", &search_gram<EigenvalueObjective>);
+}
+
+}  // namespace corrsel::bindings

@@ -1,0 +1,103 @@
+#include "bindings/prepare.hpp"
+#include "nodewise/nodewise.hpp"
+#include "scoring/least_squares.hpp"
+#include "solver/path.hpp"
+
+namespace corrsel::bindings {
+namespace {
+
+Penalty elastic_net(double l1, double ridge) {
+  require(l1 > 0 && ridge >= 0 && std::isfinite(l1 + ridge), "need l1 > 0 and ridge >= 0");
+  return Penalty::elastic_net(l1, ridge);
+}
+
+template <Penalty (*kMake)(double)>
+Penalty concave(double concavity) {
+  require(concavity > 1 && std::isfinite(concavity), "need a finite concavity above 1");
+  return kMake(concavity);
+}
+
+Grid make_grid(Vector alphas, bool relative, bool trace, Index max_features) {
+  require(alphas.allFinite() && (alphas.array() > 0).all(), "alphas must be positive and finite");
+  require(std::ranges::is_sorted(alphas, std::greater()), "alphas must descend");
+  return {std::move(alphas), relative, trace, max_features};
+}
+
+void check_factors(const VectorView& factors, Index cols) {
+  require(factors.size() == cols && (factors.array() >= 0).all(), "need one factor >= 0 a column");
+}
+
+Path path(const Design& design, const VectorView& y, const Penalty& penalty,
+          const VectorView& factors, const Grid& grid, double tolerance) {
+  check_factors(factors, design.cols());
+  const Vector response = padded_response(design, y);
+  return monitored([&](Monitor& monitor) {
+    return solve_path(Problem(design, penalty, factors, tolerance), response, grid, monitor);
+  });
+}
+
+std::vector<Path> paths(const py::array_t<double, 0>& X, const VectorView& y,
+                        const std::vector<Recipe>& recipes, const Penalty& penalty,
+                        const VectorView& factors, const Grid& grid, double tolerance,
+                        Index threads, const py::object& progress) {
+  const MatrixView raw = view_of(X);
+  require(y.size() == raw.rows(), "need one response a row");
+  check_factors(factors, raw.cols());
+  for (const Recipe& recipe : recipes) check_recipe(recipe, raw);
+  const auto work = [&](Monitor& monitor) {
+    return solve_paths(raw, y, recipes, penalty, factors, tolerance, grid, threads, monitor);
+  };
+  return monitored(work, progress);
+}
+
+Path score(const Design& design, const VectorView& y, const Path& path, bool refit) {
+  require(path.features == design.cols(), "the path belongs to another design");
+  const Vector response = padded_response(design, y);
+  return monitored(
+      [&](Monitor& monitor) { return score_path(design, response, path, refit, monitor); });
+}
+
+Vector nodewise(const Design& design, const IndexArray& array, const VectorView& factors,
+                double level, Index threads, const py::object& progress) {
+  const Indices nodes = to_indices(array);
+  require(all_below(nodes, design.cols()) && (design.norms()(nodes).array() > 0).all(),
+          "nodes must be columns that vary");
+  check_factors(factors, design.cols());
+  require(level > 0 && std::isfinite(level) && (factors.array() > 0).all(),
+          "the level and factors must be positive");
+  const auto work = [&](Monitor& monitor) {
+    return nodewise_rss(design, nodes, factors, level, threads, monitor);
+  };
+  return monitored(work, progress);
+}
+
+template <auto kMember>
+auto array_of(const Path& path) {
+  return to_array(path.*kMember);
+}
+
+}  // namespace
+
+void bind_solver(py::module_& module) {
+  py::class_<Penalty>(module, "Penalty", py::module_local())
+      .def_static("elastic_net", &elastic_net, "l1"_a, "ridge"_a)
+      .def_static("scad", &concave<Penalty::scad>)
+      .def_static("mcp", &concave<Penalty::mcp>);
+  py::class_<Grid>(module, "Grid", py::module_local())
+      .def(py::init(&make_grid), "alphas"_a, "relative"_a, "trace"_a, "max_features"_a);
+  py::class_<Path>(module, "Path", py::module_local())
+      .def_property_readonly("alphas", &array_of<&Path::alphas>)
+      .def_property_readonly("starts", &array_of<&Path::starts>)
+      .def_property_readonly("indices", &array_of<&Path::indices>)
+      .def_property_readonly("values", &array_of<&Path::values>)
+      .def_property_readonly("rss", &array_of<&Path::rss>)
+      .def_readonly("unconverged", &Path::unconverged)
+      .def_readonly("cut_off", &Path::cut_off);
+  module.def("solve_path", &path);
+  module.def("solve_paths", &paths);
+  module.def("score_path", &score);
+  module.def("nodewise_rss", &nodewise);
+  module.attr("NODES_PER_TASK") = kNodesPerTask;
+}
+
+}  // namespace corrsel::bindings

@@ -1,0 +1,161 @@
+#include "prepare/design.hpp"
+
+namespace corrsel {
+namespace {
+
+// A spread this small beside the mean is the rounding of a constant.
+constexpr double kConstant = 16 * kEpsilon;
+// A column that keeps this little of its norm lies in the covariates' span; R's lm uses the same.
+constexpr double kCollinear = 1e-7;
+
+template <class Value>
+auto survives(const Value& mean, const Value& spread, const Value& norm) {
+  using std::abs;
+  return norm > kConstant * abs(mean) + kCollinear * spread;
+}
+
+}  // namespace
+
+Design::Design(const MatrixView& raw, Recipe recipe)
+    : raw_(raw),
+      recipe_(std::move(recipe)),
+      centring_weights_(recipe_.multipliers.cwiseAbs2() / recipe_.multipliers.squaredNorm()),
+      covariate_basis_(rows(), 0),
+      means_(round_up(cols(), Panels::kWidth)),
+      deviations_(means_.size()),
+      scales_(means_.size()),
+      norms_(means_.size()),
+      panels_(rows(), cols()) {
+  for (const Index j : recipe_.covariates) {
+    auto [values, mean] = centred(raw_.col(j));
+    if (!project(values, mean)) continue;
+    covariate_basis_.conservativeResize(Eigen::NoChange, covariate_basis_.cols() + 1);
+    covariate_basis_.rightCols(1) = values.head(rows()).normalized();
+    independent_covariates_.push_back(j);
+  }
+  const bool rotated = recipe_.former_norms.size() > 0;
+  if (rotated) recipe_.former_norms.conservativeResizeLike(Vector::Zero(means_.size()));
+  const double least_gain = recipe_.multipliers.minCoeff();
+
+  Tile tile(Panels::kWidth, rows());
+  for (Index first = 0; first < cols(); first += Panels::kWidth) {
+    const auto lanes = [&](Vector& all) { return all.segment<Panels::kWidth>(first).array(); };
+    auto [mean, spread, norm] = prepare_tile(first, tile);
+    const Lanes target = rotated ? Lanes(lanes(recipe_.former_norms)) : Lanes::Ones();
+    norm *= survives(mean, rotated ? Lanes(least_gain * target) : spread, norm).cast<double>();
+    Lanes scale = Lanes::Ones();
+    if (recipe_.standardize) scale = (norm * target > 0).select(spread / target, 1);
+    lanes(means_) = mean;
+    lanes(deviations_) = spread;
+    lanes(scales_) = scale;
+    lanes(norms_) = norm / scale;
+    const Lanes to_unit = (norm > 0).select(norm, kInfinity).inverse();
+    auto panel = panels_.panel(first);
+    for (Index i = 0; i < rows(); ++i) panel.col(i) = (tile.col(i) * to_unit).cast<float>();
+  }
+}
+
+Vector Design::column(Index j) const {
+  if (norms_[j] == 0) return Vector::Zero(padded(rows()));
+  auto [values, mean] = centred(raw_.col(j));
+  if (covariate_basis_.cols() > 0) project(values, mean);
+  values *= 1 / scales_[j];
+  return std::move(values);
+}
+
+Design::Response Design::response(const VectorView& y) const {
+  Response result = centred(y);
+  if (!project(result.values, result.mean)) result.values.setZero();
+  return result;
+}
+
+void Design::write_dense(Eigen::Ref<RowMatrix> out) const {
+  for_each_tile([&](Index first, Index width, const Tile& tile) {
+    out.middleCols(first, width) = tile.topRows(width).transpose();
+  });
+}
+
+Matrix Design::multiply(const Matrix& vectors) const {
+  Matrix products(cols(), vectors.cols());
+  for_each_tile([&](Index first, Index width, const Tile& tile) {
+    for (Index t = 0; t < vectors.cols(); ++t) {
+      Lanes sum = Lanes::Zero();
+      for (Index i = 0; i < rows(); ++i) sum += tile.col(i) * vectors(i, t);
+      products.col(t).segment(first, width) = sum.head(width);
+    }
+  });
+  return products;
+}
+
+// The first row is subtracted before the mean is, here and in a tile. That is exact for a column
+// with a huge offset, and leaves a constant exactly zero under any weights.
+template <class Values>
+Design::Response Design::centred(const Values& values) const {
+  const double origin = recipe_.centre ? values[recipe_.rows[0]] : 0;
+  Vector result = Vector::Zero(padded(rows()));
+  auto used = result.head(rows());
+  for (Index i = 0; i < rows(); ++i) used[i] = values[recipe_.rows[i]] - origin;
+  const double shift = recipe_.centre ? used.dot(centring_weights_) : 0;
+  used = (used.array() - shift) * recipe_.multipliers.array();
+  return {std::move(result), origin + shift};
+}
+
+// Returns whether anything is left. The second pass restores orthogonality after cancellation.
+bool Design::project(Vector& values, double mean) const {
+  const double spread = values.norm();
+  auto used = values.head(rows());
+  for (int pass = 0; pass < 2; ++pass) {
+    used -= covariate_basis_ * (covariate_basis_.transpose() * used);
+  }
+  return survives(mean, spread, values.norm());
+}
+
+void Design::load_tile(Index first, Tile& tile) const {
+  const Index width = std::min(Panels::kWidth, cols() - first);
+  if (width == Panels::kWidth && raw_.outerStride() == 1) {
+    for (Index i = 0; i < rows(); ++i)
+      tile.col(i) = Lanes::Map(raw_.row(recipe_.rows[i]).data() + first);
+    return;
+  }
+  tile.bottomRows(Panels::kWidth - width).setZero();
+  for (Index lane = 0; lane < width; ++lane) {
+    const auto values = raw_.col(first + lane);
+    for (Index i = 0; i < rows(); ++i) tile(lane, i) = values[recipe_.rows[i]];
+  }
+}
+
+// Does all but the scaling, on a panel's worth of columns at once.
+Design::Moments Design::prepare_tile(Index first, Tile& tile) const {
+  load_tile(first, tile);
+  Lanes origin = Lanes::Zero(), shift = Lanes::Zero(), squares = Lanes::Zero();
+  if (recipe_.centre) {
+    origin = tile.col(0);
+    for (Index i = 0; i < rows(); ++i) shift += (tile.col(i) - origin) * centring_weights_[i];
+  }
+  for (Index i = 0; i < rows(); ++i) {
+    const Lanes values = (tile.col(i) - origin - shift) * recipe_.multipliers[i];
+    squares += values.square();
+    tile.col(i) = values;
+  }
+  const Lanes spread = squares.sqrt();
+  if (covariate_basis_.cols() == 0) return {origin + shift, spread, spread};
+
+  const Matrix loadings = tile.matrix() * covariate_basis_;
+  tile.matrix().noalias() -= loadings * covariate_basis_.transpose();
+  return {origin + shift, spread, tile.square().rowwise().sum().sqrt()};
+}
+
+template <class Visitor>
+void Design::for_each_tile(const Visitor& visit) const {
+  Tile tile(Panels::kWidth, rows());
+  for (Index first = 0; first < cols(); first += Panels::kWidth) {
+    prepare_tile(first, tile);
+    const Lanes norm = norms_.segment<Panels::kWidth>(first);
+    const Lanes scale = scales_.segment<Panels::kWidth>(first);
+    const Lanes factor = (norm > 0).select(scale, kInfinity).inverse();
+    for (Index i = 0; i < rows(); ++i) tile.col(i) *= factor;
+    visit(first, std::min(Panels::kWidth, cols() - first), tile);
+  }
+}
+
+}  // namespace corrsel

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+
+#include "common/types.hpp"
+
+namespace corrsel {
+
+// A float32 copy of a matrix, laid out for products with a few vectors at once. A panel holds
+// kWidth neighbouring columns, row after row, so a product needs no sum across a register.
+class Panels {
+ public:
+  static constexpr Index kWidth = 2 * kPackSize<float>;
+  // One value for each column of a panel; and a matrix with one row for each.
+  template <class Scalar>
+  using Lanes = Eigen::Array<Scalar, kWidth, 1>;
+  template <class Scalar>
+  using Tile = Eigen::Array<Scalar, kWidth, Eigen::Dynamic>;
+  using Vectors = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  using Visitor = std::function<void(Index first_column, const Tile<float>& products)>;
+
+  Panels(Index rows, Index cols);
+
+  // The transpose of the panel that starts at a column. Lanes past the last column must be zero.
+  auto panel(Index first_column) { return data_.middleCols(first_column / kWidth * rows_, rows_); }
+
+  // Computes X'vectors and hands it to `visit` one panel at a time, so that it is never stored.
+  void multiply(const Vectors& vectors, const Visitor& visit) const;
+
+  // Bounds the error of one product of unit vectors, the rounding of both to float32 included.
+  // Twice the textbook (n + 2)u, which covers its higher-order terms and any underflow.
+  double error_bound() const { return (rows_ + 2.0) * std::numeric_limits<float>::epsilon(); }
+
+ private:
+  Index rows_, cols_;
+  Tile<float> data_;
+};
+
+}  // namespace corrsel

@@ -1,0 +1,129 @@
+#include "scoring/least_squares.hpp"
+
+#include <span>
+#include <unordered_map>
+
+#include "common/cholesky.hpp"
+#include "common/kernels.hpp"
+
+namespace corrsel {
+namespace {
+
+// Neighbouring supports differ by a column or two, so one factorisation follows them all.
+class Scorer {
+ public:
+  using Support = std::span<const Index>;
+
+  Scorer(const Design& design, const Vector& y, Monitor& monitor)
+      : design_(design), y_(y), monitor_(monitor), residual_(y) {}
+
+  void assign(Support support, const double* values) {
+    model_.clear();
+    columns_.clear();
+    for (const Index j : support) {
+      model_.push_back({j, *values++});
+      columns_.push_back(load(j).data());
+    }
+    update_residual();
+  }
+
+  void refit(Support support) {
+    if (!follow(support)) return;
+    Vector step(model_.size());
+    update_residual();
+    // The second step repairs what the normal equations lose on correlated columns.
+    for (int pass = 0; pass < 2; ++pass) {
+      dot_columns(column(), step.size(), y_.size(), residual_.data(), step.data());
+      factor_.solve(step);
+      for (Index i = 0; i < step.size(); ++i) model_[i].coef += step[i];
+      update_residual();
+    }
+  }
+
+  const WorkingSet::Solution& model() const { return model_; }
+  double rss() const { return residual_.squaredNorm(); }
+
+ private:
+  struct Columns {
+    const double* const* data;
+    const double* operator()(Index i) const { return data[i]; }
+  };
+  Columns column() const { return {columns_.data()}; }
+
+  const Vector& load(Index j) {
+    const auto [entry, is_new] = loaded_.try_emplace(j);
+    if (is_new) entry->second = design_.column(j);
+    return entry->second;
+  }
+
+  // Brings the factor to this support and returns whether anything changed.
+  bool follow(Support support) {
+    bool changed = false;
+    std::vector<bool> present(support.size());
+    for (Index i = std::ssize(model_) - 1; i >= 0; --i) {
+      const auto found = std::ranges::lower_bound(support, model_[i].index);
+      if (found != support.end() && *found == model_[i].index) {
+        present[found - support.begin()] = true;
+        continue;
+      }
+      factor_.remove(i);
+      model_.erase(model_.begin() + i);
+      columns_.erase(columns_.begin() + i);
+      changed = true;
+    }
+    for (Index i = 0; i < std::ssize(support); ++i) {
+      if (!present[i]) changed |= append(support[i]);
+    }
+    return changed;
+  }
+
+  bool append(Index j) {
+    monitor_.check();
+    const Vector& values = load(j);
+    Vector cross(model_.size());
+    dot_columns(column(), cross.size(), y_.size(), values.data(), cross.data());
+    if (!factor_.append(cross, values.squaredNorm())) return false;
+    model_.push_back({j, 0});
+    columns_.push_back(values.data());
+    return true;
+  }
+
+  void update_residual() {
+    residual_ = y_;
+    const auto weight = [&](Index i) { return -model_[i].coef; };
+    add_columns(column(), weight, std::ssize(model_), y_.size(), residual_.data());
+  }
+
+  const Design& design_;
+  const Vector& y_;
+  Monitor& monitor_;
+  std::unordered_map<Index, Vector> loaded_;
+  WorkingSet::Solution model_;  // in the order of columns_ and the factor
+  std::vector<const double*> columns_;
+  Cholesky factor_;
+  Vector residual_;
+};
+
+}  // namespace
+
+Path score_path(const Design& design, const Vector& y, const Path& path, bool refit,
+                Monitor& monitor) {
+  Path scored;
+  scored.features = path.features;
+  scored.unconverged = path.unconverged;
+  scored.cut_off = path.cut_off;
+  Scorer scorer(design, y, monitor);
+  for (Index t = 0; t < path.size(); ++t) {
+    const Index start = path.starts[t];
+    const auto support = std::span(path.indices).subspan(start, path.starts[t + 1] - start);
+    if (refit) {
+      scorer.refit(support);
+    } else {
+      scorer.assign(support, path.values.data() + start);
+    }
+    scored.append(path.alphas[t], scorer.model(), scorer.rss());
+  }
+  return scored;
+}
+
+}  // namespace corrsel

@@ -1,0 +1,190 @@
+#include "solver/path.hpp"
+
+#include "solver/check.hpp"
+
+namespace corrsel {
+namespace {
+
+// With the forecast, this fills one block of the float32 kernel.
+constexpr Index kBatchSize = 7;
+// No step lowers alpha by more than this. Warm starts stay close, and a concave penalty reaches
+// the minimum that continues the path however coarse the caller's grid is.
+constexpr double kLongestStep = 0.9;
+// A residual sum of squares this small a part of y'y is an exact fit.
+constexpr double kExactFit = 1e-12;
+
+struct Stop {
+  double alpha;
+  bool reported;
+};
+
+std::vector<Stop> plan_stops(const Grid& grid, double alpha_max) {
+  std::vector<Stop> stops;
+  if (grid.trace && (grid.alphas.array() < alpha_max).all()) stops.push_back({alpha_max, true});
+  double from = alpha_max;
+  for (const double value : grid.alphas) {
+    const double to = grid.relative ? value * (alpha_max > 0 ? alpha_max : 1) : value;
+    const double span = to < from ? std::log(to) - std::log(from) : 0;
+    const double steps = std::ceil(span / std::log(kLongestStep));
+    for (double i = 1; i < steps; ++i) {
+      stops.push_back({from * std::exp(span * i / steps), grid.trace});
+    }
+    stops.push_back({to, true});
+    from = std::min(from, to);
+  }
+  return stops;
+}
+
+// Solves a batch of alphas on the working set, checks them in one pass over X, keeps those before
+// the first failure and goes on from there.
+class PathSolver {
+ public:
+  PathSolver(const Problem& problem, const Vector& y, const Grid& grid, Monitor& monitor)
+      : problem_(problem),
+        grid_(grid),
+        exact_rss_(grid.relative ? kExactFit * y.squaredNorm() : -1),
+        working_set_(problem, y, monitor) {
+    path_.features = problem.design.cols();
+  }
+
+  Path run() {
+    stops_ = plan_stops(grid_, start());
+    while (next_ < std::ssize(stops_)) {
+      solve_batch();
+      Check check = check_batch();
+      for (Index t = 0; t < check.passed(); ++t) accept(batch_[t]);
+      if (check.passed() == std::ssize(batch_)) {
+        working_set_.drop_inactive();
+        failures_ = 0;
+      } else {
+        working_set_.restore(accepted_);
+        failures_ = check.passed() == 0 ? failures_ + 1 : 0;
+      }
+      working_set_.add(check.shortlist());
+    }
+    return std::move(path_);
+  }
+
+ private:
+  struct Trial {
+    Stop stop;
+    bool converged, too_large;
+    WorkingSet::Solution solution;
+    Vector residual;
+  };
+
+  // Fits the unpenalised columns, fills the working set, and returns the alpha of the first entry.
+  double start() {
+    working_set_.solve(0);
+    accepted_ = working_set_.solution();
+    Check check(problem_, working_set_, working_set_.residual(), Vector::Ones(1), 0,
+                shortlist_size());
+    Check::run({&check, 1});
+    const Indices shortlist = check.shortlist();
+    working_set_.add(shortlist);
+    double alpha_max = 0;
+    for (const Index j : shortlist) alpha_max = std::max(alpha_max, working_set_.entry_alpha(j));
+    return alpha_max;
+  }
+
+  void solve_batch() {
+    batch_.clear();
+    const Index end = std::min<Index>(next_ + kBatchSize, std::ssize(stops_));
+    for (Index i = next_; i < end; ++i) {
+      const bool converged = working_set_.solve(stops_[i].alpha);
+      WorkingSet::Solution solution = working_set_.solution();
+      const bool too_large = penalised_count(solution) > grid_.max_features;
+      batch_.push_back(
+          {stops_[i], converged, too_large, std::move(solution), working_set_.residual()});
+      if (too_large) break;
+    }
+  }
+
+  // The last residual is a forecast for the end of the next batch: residual/alpha, extrapolated.
+  Check check_batch() {
+    const Index count = std::ssize(batch_);
+    Matrix residuals(working_set_.residual().size(), count + 1);
+    Vector alphas(count + 1);
+    for (Index t = 0; t < count; ++t) {
+      residuals.col(t) = batch_[t].residual;
+      alphas[t] = batch_[t].stop.alpha;
+    }
+    const Index last = count - 1;
+    alphas[count] = alphas[last];
+    residuals.col(count) = 2 * residuals.col(last) - alphas[last] / alphas[0] * residuals.col(0);
+    Check check(problem_, working_set_, std::move(residuals), std::move(alphas), count,
+                shortlist_size());
+    Check::run({&check, 1});
+    return check;
+  }
+
+  void accept(const Trial& trial) {
+    if (next_ == std::ssize(stops_)) return;
+    const double rss = trial.residual.squaredNorm();
+    path_.cut_off = trial.too_large;
+    accepted_ = trial.solution;
+    if (trial.stop.reported && !trial.too_large) {
+      if (!trial.converged) path_.unconverged.push_back(path_.size());
+      path_.append(trial.stop.alpha, trial.solution, rss);
+    }
+    const bool ends = trial.too_large || (trial.stop.reported && rss <= exact_rss_);
+    next_ = ends ? std::ssize(stops_) : next_ + 1;
+  }
+
+  Index penalised_count(const WorkingSet::Solution& solution) const {
+    return std::ranges::count_if(solution,
+                                 [&](auto term) { return problem_.factors[term.index] > 0; });
+  }
+
+  // A longer list slows every solve, and a shorter one costs more passes over X.
+  Index shortlist_size() const {
+    const double usual = std::sqrt(problem_.design.cols()) + working_set_.active_count() / 2 + 8;
+    return std::min<double>(std::ldexp(usual, failures_), problem_.design.cols());
+  }
+
+  const Problem& problem_;
+  const Grid& grid_;
+  double exact_rss_;
+  WorkingSet working_set_;
+  std::vector<Stop> stops_;
+  Index next_ = 0;
+  int failures_ = 0;  // batches in a row that made no progress
+  WorkingSet::Solution accepted_;
+  std::vector<Trial> batch_;
+  Path path_;
+};
+
+}  // namespace
+
+void Path::append(double alpha, WorkingSet::Solution solution, double model_rss) {
+  std::ranges::sort(solution, {}, &WorkingSet::Term::index);
+  for (const auto& [index, coef] : solution) {
+    indices.push_back(index);
+    values.push_back(coef);
+  }
+  starts.push_back(std::ssize(indices));
+  alphas.push_back(alpha);
+  rss.push_back(model_rss);
+}
+
+Path solve_path(const Problem& problem, const Vector& y, const Grid& grid, Monitor& monitor) {
+  return PathSolver(problem, y, grid, monitor).run();
+}
+
+std::vector<Path> solve_paths(const MatrixView& raw, const VectorView& y,
+                              const std::vector<Recipe>& recipes, const Penalty& penalty,
+                              const VectorView& factors, double tolerance, const Grid& grid,
+                              Index threads, Monitor& monitor) {
+  std::vector<Path> paths(recipes.size());
+  parallel_for(std::ssize(recipes), threads, monitor, [&](Index i) {
+    const Design design(raw, recipes[i]);
+    const Problem problem(design, penalty, factors, tolerance);
+    Path& path = paths[i] = solve_path(problem, design.response(y).values, grid, monitor);
+    for (Index k = 0; k < std::ssize(path.values); ++k) {
+      path.values[k] /= design.scales()[path.indices[k]];
+    }
+  });
+  return paths;
+}
+
+}  // namespace corrsel

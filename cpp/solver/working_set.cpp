@@ -1,0 +1,167 @@
+#include "solver/working_set.hpp"
+
+#include <utility>
+
+namespace corrsel {
+namespace {
+
+// A round ends at the exact minimum for its signs, so a handful is usual.
+constexpr int kMaxRounds = 1000;
+constexpr int kRoundsPerRefactor = 16;
+
+}  // namespace
+
+WorkingSet::WorkingSet(const Problem& problem, Vector y, Monitor& monitor)
+    : problem_(problem),
+      monitor_(monitor),
+      y_(std::move(y)),
+      y_norm_(y_.norm()),
+      active_(problem.penalty, y_, monitor) {
+  add(problem.unpenalised);
+}
+
+Variable& WorkingSet::load(Index column) {
+  const auto [entry, is_new] = loaded_.try_emplace(column);
+  Variable& variable = entry->second;
+  if (is_new) {
+    variable.index = column;
+    variable.column = problem_.design.column(column);
+    variable.curvature = variable.column.squaredNorm();
+    variable.norm = std::sqrt(variable.curvature);
+    variable.factor = problem_.factors[column];
+    variable.threshold = variable.factor * problem_.penalty.entry_threshold(variable.curvature);
+  }
+  return variable;
+}
+
+void WorkingSet::add(const Indices& columns) {
+  for (const Index column : columns) {
+    Variable& variable = load(column);
+    if (!std::exchange(variable.in_working_set, true)) members_.push_back(&variable);
+  }
+}
+
+void WorkingSet::drop_inactive() {
+  for (Variable* member : members_) member->in_working_set = member->coef != 0 || !member->factor;
+  std::erase_if(members_, [](const Variable* member) { return !member->in_working_set; });
+}
+
+bool WorkingSet::contains(Index column) const {
+  const auto entry = loaded_.find(column);
+  return entry != loaded_.end() && entry->second.in_working_set;
+}
+
+bool WorkingSet::is_active(Index column) const {
+  const auto entry = loaded_.find(column);
+  return entry != loaded_.end() && entry->second.coef != 0;
+}
+
+bool WorkingSet::solve(double alpha) {
+  for (int round = 1; round <= kMaxRounds; ++round) {
+    monitor_.check();
+    active_.finish(alpha, [&](const Variable& v) { return tolerance(v, alpha) / 16; });
+    double magnitude = y_norm_;
+    for (const Variable* v : active_.variables()) magnitude += std::abs(v->coef) * v->norm;
+    rounding_ = 4 * kEpsilon * magnitude;
+    if (!admit_inactive(alpha) && !correct_active(alpha)) return true;
+    if (round % kRoundsPerRefactor == 0) active_.refactor();
+  }
+  return false;
+}
+
+// A fraction of alpha, or of the variable's own scale where that is smaller, but never less than
+// rounding allows.
+inline double WorkingSet::tolerance(const Variable& variable, double alpha) const {
+  const double level = variable.factor > 0 ? alpha * std::min(variable.factor, 1.0) : alpha;
+  return problem_.tolerance * std::min(level, variable.norm * y_norm_) + rounding_ * variable.norm;
+}
+
+// Positive if a variable at zero should leave it.
+inline double WorkingSet::excess(const Variable& variable, double gradient, double alpha) const {
+  const double over = std::abs(gradient) - alpha * variable.threshold;
+  return over > 0 ? over - tolerance(variable, alpha) : over;
+}
+
+// One step of coordinate descent.
+void WorkingSet::descend(Variable& variable, double alpha) {
+  const double pull = variable.column.dot(residual()) + variable.curvature * variable.coef;
+  active_.move(variable,
+               problem_.penalty.minimise(pull, variable.curvature, alpha * variable.factor));
+}
+
+// The strongest enters first, so that columns which only echo it never enter at all.
+bool WorkingSet::admit_inactive(double alpha) {
+  inactive_.clear();
+  for (Variable* member : members_) {
+    if (member->coef == 0) inactive_.push_back(member);
+  }
+  gradients_.resize(inactive_.size());
+  dot_columns(columns_of(inactive_), std::ssize(inactive_), y_.size(), residual().data(),
+              gradients_.data());
+  entering_.clear();
+  for (Index i = 0; i < std::ssize(inactive_); ++i) {
+    const double over = excess(*inactive_[i], gradients_[i], alpha);
+    if (over > 0) entering_.emplace_back(over / inactive_[i]->norm, inactive_[i]);
+  }
+  std::ranges::sort(entering_, {},
+                    [](const auto& e) { return std::pair(-e.first, e.second->index); });
+  for (const auto& [_, variable] : entering_) {
+    if (excess(*variable, variable->column.dot(residual()), alpha) > 0) descend(*variable, alpha);
+  }
+  active_.update_gradients();
+  return !entering_.empty();
+}
+
+// Holds the finish to gradients taken from the residual. Under a concave penalty a stationary
+// coefficient may also have a better minimum elsewhere.
+bool WorkingSet::correct_active(double alpha) {
+  bool unsettled = false;
+  for (Variable* variable : active_.variables()) {
+    const double allowed = tolerance(*variable, alpha);
+    unsettled |= !(std::abs(variable->mismatch()) <= allowed);
+    if (problem_.penalty.is_convex(variable->curvature)) continue;
+    const double pull = variable->gradient + variable->curvature * variable->coef;
+    const double best =
+        problem_.penalty.minimise(pull, variable->curvature, alpha * variable->factor);
+    if (std::abs(best - variable->coef) * variable->curvature > allowed) {
+      descend(*variable, alpha);
+      active_.update_gradients();
+      return true;
+    }
+  }
+  return unsettled;
+}
+
+WorkingSet::Solution WorkingSet::solution() const {
+  Solution terms;
+  terms.reserve(active_count());
+  for (const Variable* v : active_.variables()) terms.push_back({v->index, v->coef});
+  return terms;
+}
+
+void WorkingSet::restore(const Solution& solution) {
+  Variables kept;
+  for (const auto& [index, coef] : solution) {
+    kept.push_back(&loaded_.at(index));
+    active_.move(*kept.back(), coef);
+  }
+  std::ranges::sort(kept);
+  for (Index i = active_count() - 1; i >= 0; --i) {
+    Variable* variable = active_.variables()[i];
+    if (!std::ranges::binary_search(kept, variable)) active_.move(*variable, 0);
+  }
+  active_.update_gradients();
+}
+
+double WorkingSet::entry_alpha(Index column) {
+  const Variable& variable = load(column);
+  const double gradient = std::abs(variable.column.dot(residual()));
+  return gradient > 16 * rounding_ * variable.norm ? gradient / variable.threshold : 0;
+}
+
+bool WorkingSet::would_enter(Index column, const VectorView& residual, double alpha) {
+  const Variable& variable = load(column);
+  return excess(variable, variable.column.dot(residual), alpha) > 0;
+}
+
+}  // namespace corrsel

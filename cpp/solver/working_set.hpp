@@ -1,0 +1,66 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "solver/active_set.hpp"
+#include "solver/problem.hpp"
+
+namespace corrsel {
+
+// Solves the problem at one alpha over a few of the columns, starting from its last solution.
+// Coordinate descent decides which variables are active, and the active set finishes exactly.
+class WorkingSet {
+ public:
+  struct Term {
+    Index index;
+    double coef;
+  };
+  using Solution = std::vector<Term>;
+
+  // Starts from zero, with the unpenalised columns as its members. `y` is padded.
+  WorkingSet(const Problem& problem, Vector y, Monitor& monitor);
+  WorkingSet(const WorkingSet&) = delete;
+
+  void add(const Indices& columns);
+  void drop_inactive();
+  bool contains(Index column) const;
+  bool is_active(Index column) const;
+  Index size() const { return std::ssize(members_); }
+
+  // Returns whether the optimality conditions hold, within the tolerance, for every member.
+  bool solve(double alpha);
+
+  Index active_count() const { return std::ssize(active_.variables()); }
+  const Vector& residual() const { return active_.residual(); }
+  Solution solution() const;
+  void restore(const Solution& solution);  // one that this working set gave
+
+  // The alpha below which a column would leave zero, were the residual to stay as it is.
+  double entry_alpha(Index column);
+  // Whether a column at zero breaks the optimality conditions of a solution with this residual.
+  bool would_enter(Index column, const VectorView& residual, double alpha);
+
+ private:
+  Variable& load(Index column);
+  double tolerance(const Variable& variable, double alpha) const;
+  double excess(const Variable& variable, double gradient, double alpha) const;
+  void descend(Variable& variable, double alpha);
+  bool admit_inactive(double alpha);
+  bool correct_active(double alpha);
+
+  const Problem& problem_;
+  Monitor& monitor_;
+  Vector y_;
+  double y_norm_;
+  double rounding_ = 0;  // the size of the rounding error in the residual
+  std::unordered_map<Index, Variable> loaded_;
+  Variables members_;
+  ActiveSet active_;
+
+  // Scratch, kept to spare the allocator.
+  Variables inactive_;
+  std::vector<double> gradients_;
+  std::vector<std::pair<double, Variable*>> entering_;
+};
+
+}  // namespace corrsel
