@@ -1,0 +1,39 @@
+"""Variable selection for thousands of correlated variables and few samples."""
+
+from importlib import import_module
+from types import ModuleType
+
+from corrsel._compare import compare
+from corrsel._estimators.gcs import GCSRegression
+from corrsel._estimators.pc_simple import PCSimple
+from corrsel._estimators.penalized import PenalizedRegression
+from corrsel._estimators.preconditioned import PreconditionedRegression
+from corrsel._estimators.screening import SureScreening
+from corrsel._estimators.spac import SPACRegression
+from corrsel._estimators.stability import StabilitySelection
+from corrsel._fit_path import fit_path
+from corrsel._many import fit_many
+from corrsel._native import INSTRUCTION_SET
+from corrsel._path import Path
+
+__all__ = [
+    "INSTRUCTION_SET",
+    "GCSRegression",
+    "PCSimple",
+    "Path",
+    "PenalizedRegression",
+    "PreconditionedRegression",
+    "SPACRegression",
+    "StabilitySelection",
+    "SureScreening",
+    "compare",
+    "fit_many",
+    "fit_path",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # Loaded on first use, to keep `import corrsel` quick.
+    if name in {"datasets", "diagnostics", "metrics", "plot"}:
+        return import_module(f"corrsel.{name}")
+    raise AttributeError(f"module 'corrsel' has no attribute {name!r}")

@@ -1,0 +1,193 @@
+"""The flow that all estimators share: validate, prepare, select, report.
+
+Estimators are dataclasses, so that a parameter is declared once and inherited.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import cleandoc
+from textwrap import dedent
+from typing import TYPE_CHECKING, Self, TypeVar
+
+import numpy as np
+from scipy.sparse import csc_array
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from corrsel._input.arrays import column_labels
+from corrsel._input.columns import Columns
+from corrsel._input.data import Data, read_data, read_matrix, read_response
+from corrsel._input.parameters import check_integer
+from corrsel._prepare import Prepared, Response, prepare
+from corrsel._report import Report, Selection
+from corrsel._runtime import Runtime
+from corrsel._types import Array, ColumnKeys, Mask, Seed, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Class = TypeVar("Class", bound=type)
+
+COVARIATES_DOC = """\
+    covariates : column names or indices, optional
+        Columns that are always in the model, unpenalised, and count as selected."""
+
+RUNTIME_DOC = """\
+    n_jobs : int, optional
+        The number of threads: one by default, and -1 for all cores. Results do not depend on it.
+    random_state : int, random generator or None
+        The default, 0, gives the same answer for the same data.
+    verbose : bool
+        Whether to show progress bars."""
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Selector(SelectorMixin, BaseEstimator):
+    """A subclass checks its own parameters and implements `_select`."""
+
+    covariates: ColumnKeys = None
+
+    def fit(self, X: Table, y: Table, sample_weight: Table = None) -> Self:
+        """Select variables.
+
+        Parameters
+        ----------
+        X : array, data frame or sparse matrix of shape (n_samples, n_features)
+        y : array or series of shape (n_samples,)
+        sample_weight : array of shape (n_samples,), optional
+            Relative: scaling all the weights changes nothing, and a weight of 0 removes its row.
+        """
+        return self._fit(X, y, sample_weight)
+
+    def summary(self, runners_up: int = 5) -> "pd.DataFrame":
+        """Return a ranked table of the selected variables, the covariates and the runners-up.
+
+        Parameters
+        ----------
+        runners_up : int
+            How many of the best unselected variables to list.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by name. ``coef`` is in the units of X and y, and ``std_coef`` is per standard
+            deviation of the variable. The method's own evidence follows, and then ``correlation``
+            with y. ``stand_ins`` are the unselected variables most correlated with a selected one,
+            closest first, and ``copies`` are its exact copies, which the data cannot tell from it.
+            Correlations are partial, given the covariates. There are no p-values, as those of
+            least squares do not hold after selection.
+        """
+        check_is_fitted(self)
+        check_integer("runners_up", runners_up, 0)
+        return self._report.table(runners_up)
+
+    def transform(self, X: Table) -> Table:
+        """Keep the selected columns of X."""
+        check_is_fitted(self)
+        self._report.columns.check_same(column_labels(X))
+        return super().transform(X)
+
+    def _check_parameters(self) -> None:
+        raise NotImplementedError
+
+    def _prepare(self, data: Data) -> Prepared:
+        return prepare(data, self.covariates)
+
+    def _select(self, columns: Columns, prepared: Prepared, response: Response) -> Selection:
+        """Run the method, and set the attributes that are its own."""
+        raise NotImplementedError
+
+    def _fit(self, X: Table, y: Table, sample_weight: Table, groups: Table = None) -> Self:
+        self._check_parameters()
+        data = read_data(X, sample_weight, groups)
+        y = read_response(y, X, data, warn_if_column=True)
+        return self._fit_prepared(data.columns, self._prepare(data), y)
+
+    def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
+        response = prepared.response(y)
+        selection = self._select(columns, prepared, response)
+        coef, self._intercept = _restore(prepared, response, selection)
+        self._report = Report.gather(columns, prepared, response, selection, coef)
+        self.n_features_in_ = columns.count
+        vars(self).pop("feature_names_in_", None)
+        if columns.labels is not None and all(isinstance(x, str) for x in columns.labels):
+            self.feature_names_in_ = columns.labels
+        return self
+
+    def _get_support_mask(self) -> Mask:
+        check_is_fitted(self)
+        mask = np.zeros(self.n_features_in_, dtype=bool)
+        mask[self._report.selection.selected] = mask[self._report.covariates] = True
+        return mask
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_report")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.required = True
+        return tags
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class ThreadedSelector(Selector):
+    """A selector with long or random work."""
+
+    n_jobs: int | None = None
+    random_state: Seed = 0
+    verbose: bool = False
+
+    def _runtime(self) -> Runtime:
+        return Runtime.resolve(self.n_jobs, self.verbose, self.random_state)
+
+
+class Regressor(RegressorMixin, ThreadedSelector):
+    """A selector whose model also predicts."""
+
+    def predict(self, X: Table) -> Array:
+        """Return ``X @ coef_ + intercept_``."""
+        check_is_fitted(self)
+        self._report.columns.check_same(column_labels(X))
+        values = read_matrix(X)
+        if values.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {values.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        used = np.flatnonzero(self.coef_)
+        return values[:, used] @ self.coef_[used] + self.intercept_
+
+    def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
+        super()._fit_prepared(columns, prepared, y)
+        self.coef_, self.intercept_ = self._report.coef, self._intercept
+        return self
+
+
+def _restore(prepared: Prepared, response: Response, selection: Selection) -> tuple[Array, float]:
+    """The model on the raw scale. For a method that only selects it is least squares, if unique."""
+    coef, selected = selection.coef, selection.selected
+    if coef is None:
+        coef = np.zeros(prepared.X.shape[1])
+        if len(selected) > max(prepared.dof, 0):
+            coef[selected] = coef[prepared.covariates] = np.nan
+            return coef, np.nan
+        columns = prepared.design.columns(selected)
+        coef[selected] = np.linalg.lstsq(columns, response.values, rcond=None)[0]
+    used = np.flatnonzero(coef)
+    model = csc_array((coef[used], used, [0, len(used)]), shape=(len(coef), 1))
+    restored, intercept = prepared.restore(model, response)
+    return restored.toarray()[:, 0], float(intercept[0])
+
+
+def documented(**parts: str) -> Callable[[Class], Class]:
+    """Fill the {placeholders} of a class's docstring with text that several classes share."""
+
+    def fill(cls: Class) -> Class:
+        shared = {name: dedent(text) for name, text in parts.items()}
+        cls.__doc__ = cleandoc(cls.__doc__ or "").format(**shared)
+        return cls
+
+    return fill

@@ -1,0 +1,151 @@
+"""Generalized Correlation Shifting."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from corrsel._estimators.base import documented
+from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
+from corrsel._input.columns import Columns
+from corrsel._input.limits import MAX_DECOMPOSITION
+from corrsel._input.parameters import as_numbers, check_integer, check_option
+from corrsel._methods.screening import screen, usual_count
+from corrsel._methods.shifting import OBJECTIVES, search
+from corrsel._methods.spectrum import LeadingSpectrum, Spectrum, decompose, decompose_leading
+from corrsel._methods.stability import stable_set
+from corrsel._prepare import Prepared, Response
+from corrsel._report import Selection
+from corrsel._runtime import Runtime
+from corrsel._tuning.choice import Choice
+from corrsel._tuning.plan import Plan, Rotation
+from corrsel._types import ColumnKeys, Indices
+
+
+@documented(**PATH_DOCS)
+@dataclass(eq=False, repr=False, kw_only=True)
+class GCSRegression(PathRegression):
+    """Generalized Correlation Shifting (Miyazaki and Fujisawa).
+
+    Projects X and y on a subset of the left singular vectors of X before a penalised fit. A greedy
+    search removes the directions that carry the most noise to the variables outside the lower set,
+    for as long as the rest still hold the span of the upper set.
+
+    Parameters
+    ----------
+    {penalty}
+    r2_threshold : float or sequence of floats in [0, 1]
+        How much of the upper set's span must be kept, or the values for the criterion to choose
+        from. At 1 nothing is removed.
+    objective : {{"max", "A", "D", "E"}}
+        What the search lowers: the largest variance of the noise that reaches a variable, or the
+        trace, determinant or largest eigenvalue of its covariance.
+    span_check : {{"mean", "min"}}
+        Whether the mean or the least R² of the upper set's singular vectors meets the threshold.
+    lower_set : column names or indices, optional
+        Variables taken to be relevant. By default, those of stability selection.
+    upper_set : column names or indices, optional
+        Variables that include all the relevant ones. By default, those of sure independence
+        screening. The lower set always joins it.
+    n_components : int, optional
+        For large matrices: find only this many leading directions, by a randomized decomposition.
+        Only they can be removed.
+    screen : int, optional
+        For large matrices: first narrow the columns to this many, by their correlation with y.
+    {parameters}
+
+    Attributes
+    ----------
+    {attributes}
+    r2_threshold_ : float
+    kept_components_ : ndarray
+        The directions kept at that threshold; 0 has the largest singular value.
+    singular_values_ : ndarray
+        Of the prepared X, for every direction that could be removed.
+    removal_order_, removal_r2_ : ndarray
+        The directions that the search removed, down to the lowest threshold, and the span check's
+        R² after each.
+    lower_set_, upper_set_ : ndarray of column indices
+    """
+
+    r2_threshold: ArrayLike = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+    objective: str = "max"
+    span_check: str = "mean"
+    lower_set: ColumnKeys = None
+    upper_set: ColumnKeys = None
+    n_components: int | None = None
+    screen: int | None = None
+
+    _setting: ClassVar[str] = "r2_threshold"
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        as_numbers("r2_threshold", self.r2_threshold, "[0, 1]")
+        check_option("objective", self.objective, OBJECTIVES)
+        check_option("span_check", self.span_check, ("mean", "min"))
+        if self.n_components is not None:
+            check_integer("n_components", self.n_components, 1, MAX_DECOMPOSITION)
+        if self.screen is not None:
+            check_integer("screen", self.screen, 1)
+
+    def _plan(
+        self, columns: Columns, prepared: Prepared, response: Response, runtime: Runtime
+    ) -> Plan:
+        lower = _stood_for(prepared, columns.find("lower_set", self.lower_set))
+        upper = _stood_for(prepared, columns.find("upper_set", self.upper_set))
+        kept = None
+        if self.screen is not None:
+            known = np.concatenate([lower, upper, prepared.covariates])
+            kept = np.union1d(screen(prepared, response, self.screen), known)
+            if kept.size:
+                prepared = prepared.narrowed(kept)
+                response = prepared.response(response.raw)
+                lower, upper = np.searchsorted(kept, lower), np.searchsorted(kept, upper)
+
+        spectrum = self._decompose(prepared, runtime)
+        if self.lower_set is None:
+            lower = stable_set(prepared, response, runtime)
+        if self.upper_set is None:
+            upper = screen(prepared, response, usual_count(prepared.n))
+        sets = lower, np.union1d(lower, upper)
+        # The highest comes first, so that a tie goes to the least preconditioning.
+        thresholds = np.unique(np.asarray(self.r2_threshold, dtype=float))[::-1].tolist()
+        outside = prepared.is_candidate.copy()
+        outside[lower] = False
+        found = search(
+            spectrum.rotated,
+            len(spectrum.values),
+            outside,
+            sets,
+            objective=self.objective,
+            span_check=self.span_check,
+            threshold=thresholds[-1],
+        )
+        subsets = {t: found.kept(len(spectrum.rotated), t) for t in thresholds}
+        rotations = [Rotation(t, rows, np.ones(len(rows))) for t, rows in subsets.items()]
+        factors = self._factors(prepared, response)
+        learnt = sets, found, np.sqrt(prepared.n) * spectrum.values
+        return Plan(prepared, response, factors, spectrum, rotations, kept, learnt)
+
+    def _decompose(self, prepared: Prepared, runtime: Runtime) -> Spectrum | LeadingSpectrum:
+        rank = min(prepared.dof, len(prepared.candidates))
+        if self.n_components is None or self.n_components >= rank:
+            return decompose(prepared)
+        return decompose_leading(prepared, self.n_components, runtime.seed)
+
+    def _record(self, choice: Choice, selection: Selection) -> Selection:
+        plan = choice.candidates.plan
+        rotation = plan.rotations[choice.path_number]
+        sets, found, self.singular_values_ = plan.learnt
+        self.r2_threshold_ = rotation.setting
+        self.kept_components_ = rotation.rows[rotation.rows < len(self.singular_values_)]
+        self.removal_order_, self.removal_r2_ = found.removed, found.r2
+        self.lower_set_, self.upper_set_ = map(plan.in_user_columns, sets)
+        return selection
+
+
+def _stood_for(prepared: Prepared, columns: Indices) -> Indices:
+    """The candidates that stand for these columns. Covariates are in every model already."""
+    originals = np.unique(prepared.originals[columns])
+    return originals[prepared.is_candidate[originals]]

@@ -1,0 +1,72 @@
+"""Selection by semi-standard partial covariance."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from corrsel._estimators.base import documented
+from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
+from corrsel._input.columns import Columns
+from corrsel._input.parameters import check_option
+from corrsel._methods.precision import METHODS, precision_diagonal
+from corrsel._prepare import Prepared, Response
+from corrsel._report import Selection
+from corrsel._runtime import Runtime
+from corrsel._tuning.choice import Choice
+from corrsel._tuning.plan import Plan
+from corrsel._types import ColumnValues
+
+
+@documented(**PATH_DOCS)
+@dataclass(eq=False, repr=False, kw_only=True)
+class SPACRegression(PathRegression):
+    """Selection by semi-standard partial covariance (Xue and Qu).
+
+    Penalises each variable by how well the others predict it: its penalty factor is ``√d_j``, with
+    ``d`` the diagonal of the precision matrix, or ``d_j/|b0_j|`` for the adaptive Lasso. This
+    presumes that relevant variables are less predictable from the others than irrelevant ones. It
+    wins where that holds, and can be worse than the plain penalty where it does not.
+
+    Parameters
+    ----------
+    {penalty}
+    precision : {{"auto", "ols", "nodewise", "ridge"}} or array of shape (n_features,)
+        How ``d`` is estimated, or its values for standardised columns. ``"ols"`` inverts the sample
+        covariance, ``"nodewise"`` fits a square-root Lasso of each column on the others, and
+        ``"ridge"`` does the same by ridge regression in O(n²p). ``"auto"`` takes the first when
+        n is at least 4p, the second while ``n * p²`` is at most 1e9, and the third beyond that.
+    {parameters}
+
+    Attributes
+    ----------
+    {attributes}
+    precision_diagonal_ : ndarray of shape (n_features,)
+        An estimate is at most 100 times its median. Covariates and constant columns have 1.
+    spac_ : ndarray of shape (n_features,)
+        The standardised coefficients over ``√d``; 0 for covariates.
+    """
+
+    precision: str | ColumnValues = "auto"
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        if isinstance(self.precision, str) or self.precision is None:
+            check_option("precision", self.precision, METHODS)
+
+    def _plan(
+        self, columns: Columns, prepared: Prepared, response: Response, runtime: Runtime
+    ) -> Plan:
+        if isinstance(self.precision, str):
+            diagonal = precision_diagonal(prepared, self.precision, runtime=runtime)
+        else:
+            diagonal = columns.spread("precision", self.precision, "(0, inf)")
+        weights = diagonal if self.penalty == "adaptive" else np.sqrt(diagonal)
+        factors = self._factors(prepared, response) * weights
+        return Plan(prepared, response, factors, learnt=diagonal)
+
+    def _record(self, choice: Choice, selection: Selection) -> Selection:
+        plan = choice.candidates.plan
+        design = plan.prepared.design
+        self.precision_diagonal_ = plan.learnt.copy()
+        self.spac_ = design.deviations / design.scales * selection.coef / np.sqrt(plan.learnt)
+        return replace(selection, evidence=selection.evidence | {"spac": self.spac_})

@@ -1,0 +1,66 @@
+"""Runs any selector on the half-samples of stability selection."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+from corrsel._estimators.base import Selector
+from corrsel._input.columns import Columns
+from corrsel._prepare import Prepared
+from corrsel._types import Array, Indices
+
+
+def select_on(
+    estimator: Any, columns: Columns, half: Prepared, y: Array, q: int | None, seed: int
+) -> Indices:
+    """The columns that a fresh clone selects on one half; its best `q`, if that is given."""
+    model = clone(estimator)
+    unseeded = [
+        k for k, v in model.get_params().items() if k.endswith("random_state") and v is None
+    ]
+    model.set_params(**dict.fromkeys(unseeded, seed))
+    if isinstance(model, Selector):
+        report = model._fit_prepared(columns, half, y)._report
+        return report.ranked(report.selection.selected)[:q]
+
+    if np.ptp(half.weights[half.rows]) > 0:
+        raise ValueError("sample_weight needs the default estimator or one of corrsel's own.")
+    candidates = half.candidates
+    if candidates.size == 0:
+        return candidates
+    # Standardised, with the covariates projected out. A y of classes must stay as it is.
+    X = half.dense[:, candidates] * np.sqrt(half.n)
+    target = half.response(y).values * np.sqrt(half.n) if half.covariates.size else y[half.rows]
+    model.fit(X, target)
+    last = model[-1] if isinstance(model, Pipeline) else model
+    selected = np.flatnonzero(_support(last, len(candidates)))
+    if q is not None and len(selected) > q:
+        selected = selected[np.argsort(-_importance(last, q)[selected], kind="stable")[:q]]
+    return candidates[selected]
+
+
+def _support(model: Any, n_features: int) -> Any:
+    if hasattr(model, "get_support"):
+        mask = model.get_support()
+    else:
+        mask = np.atleast_2d(getattr(model, "coef_", [])).any(axis=0)
+    if len(mask) != n_features:
+        raise ValueError(
+            f"estimator must say which of its input's columns it selects, through get_support() or "
+            f"a sparse coef_; {type(model).__name__} does not. Wrap it in SelectFromModel."
+        )
+    return mask
+
+
+def _importance(model: Any, q: int) -> Array:
+    for holder in (model, getattr(model, "estimator_", None)):
+        for name in ("scores_", "coef_", "feature_importances_"):
+            values = np.atleast_2d(getattr(holder, name, []))
+            if values.shape[1] == model.n_features_in_:
+                return np.nan_to_num(np.abs(values).max(axis=0))
+    raise ValueError(
+        f"{type(model).__name__} selected more than q={q} variables and does not rank them. Make "
+        "it select fewer, or leave out q and pfer."
+    )

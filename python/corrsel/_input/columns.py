@@ -1,0 +1,111 @@
+"""Finds columns by name or index."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from corrsel._input.arrays import is_pandas
+from corrsel._input.parameters import as_numbers, refuse
+from corrsel._types import Array, ColumnKeys, ColumnValues, Indices, Labels
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns of X: how many there are, and their labels if X was a frame."""
+
+    count: int
+    labels: Labels | None
+
+    def names(self, indices: Iterable[int]) -> list[Any]:
+        """The labels as the user typed them, or else scikit-learn's x0, x1, ..."""
+        return [f"x{j}" if self.labels is None else self.labels[j] for j in indices]
+
+    def find(self, parameter: str, keys: ColumnKeys) -> Indices:
+        """Return the distinct, ascending positions of names, indices or a boolean mask."""
+        if keys is None:
+            return np.empty(0, dtype=np.intp)
+        listed = [keys] if isinstance(keys, str) or not isinstance(keys, Iterable) else list(keys)
+        if listed and all(isinstance(key, bool | np.bool_) for key in listed):
+            if len(listed) != self.count:
+                refuse(f"The length of the mask {parameter}", len(listed), str(self.count))
+            return np.flatnonzero(listed)
+        return np.unique([self._position(parameter, key) for key in listed]).astype(np.intp)
+
+    def spread(self, parameter: str, values: ColumnValues, interval: str) -> Array:
+        """Return one value a column, from a sequence or by name. Those not named get 1."""
+        result = np.ones(self.count)
+        given: Any = values
+        if is_pandas(given) and given.index.tolist() == list(range(self.count)):
+            given = given.to_numpy()
+        if hasattr(given, "items"):
+            pairs = list(given.items())
+            positions = [self._position(parameter, key) for key, _ in pairs]
+            if pairs:
+                result[positions] = as_numbers(parameter, [value for _, value in pairs], interval)
+        elif given is not None:
+            result = as_numbers(parameter, given, interval)
+            if len(result) != self.count:
+                refuse(f"The length of {parameter}", len(result), f"{self.count}, one a column")
+        return result
+
+    def check_same(self, labels: Labels | None) -> None:
+        """Refuse new data whose labels differ from these."""
+        if self.labels is None or labels is None or self.labels.tolist() == labels.tolist():
+            return
+        fitted, new = Counter(self.labels), Counter(labels)
+        faults = {"Missing": list(fitted - new), "Not seen in fit": list(new - fitted)}
+        if fitted == new:
+            faults = {"Misplaced": labels[labels != self.labels].tolist()}
+        listed = " ".join(f"{kind}: {_abridge(names)}." for kind, names in faults.items() if names)
+        raise ValueError(
+            f"The feature names should match those that were passed during fit. {listed} "
+            "Take the fitted columns in their order, as in X[model.feature_names_in_]."
+        )
+
+    @cached_property
+    def _positions(self) -> dict[Any, list[int]]:
+        positions: dict[Any, list[int]] = {}
+        for position, label in enumerate(self.names(range(self.count))):
+            positions.setdefault(label, []).append(position)
+        return positions
+
+    def _position(self, parameter: str, key: Any) -> int:
+        if isinstance(key, Integral):
+            return self._index(parameter, int(key))
+        found = self._positions.get(key, []) if isinstance(key, str | tuple) else []
+        if len(found) > 1:
+            raise ValueError(
+                f"{parameter} names {key!r}, but columns {_abridge(found)} of X all have that "
+                "name. Give the index instead."
+            )
+        if not found:
+            hint = "X has no column names: pass a data frame, or give indices."
+            if self.labels is not None:
+                close = get_close_matches(str(key), map(str, self.labels))
+                hint = f"The closest are {_abridge(close)}." if close else "Give names or indices."
+            raise ValueError(f"{parameter} names {key!r}, which is not a column of X. {hint}")
+        return found[0]
+
+    def _index(self, parameter: str, key: int) -> int:
+        labelled = [] if self.labels is None else self._positions.get(key, [])
+        if -self.count <= key < self.count:
+            if labelled not in ([], [key]):
+                raise ValueError(
+                    f"{parameter} has {key}, which is both an index and another column's label. "
+                    "Give X text labels, with X.columns = X.columns.astype(str), and use those."
+                )
+            return key % self.count
+        if len(labelled) != 1:
+            refuse(parameter, key, f"column names or indices from 0 to {self.count - 1}")
+        return labelled[0]
+
+
+def _abridge(items: Sequence[object]) -> str:
+    rest = f" and {len(items) - 5} more" if len(items) > 5 else ""
+    return ", ".join(map(repr, items[:5])) + rest

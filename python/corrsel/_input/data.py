@@ -1,0 +1,116 @@
+"""Checks that X, y and the weights are sound and belong together."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.exceptions import DataConversionWarning
+
+from corrsel._input.arrays import check_finite, column_labels, is_pandas, to_floats
+from corrsel._input.columns import Columns
+from corrsel._types import Array, Table
+
+
+@dataclass(frozen=True)
+class Data:
+    """The predictors and weights, as plain arrays that may share the caller's memory."""
+
+    X: Array
+    weights: Array
+    columns: Columns
+    groups: NDArray[Any] | None
+
+
+def read_matrix(X: Table) -> Array:
+    values = to_floats("X", X)
+    if values.ndim != 2:
+        raise ValueError(
+            f"X must have rows and columns; got shape {values.shape}. Reshape your data with "
+            "X.reshape(-1, 1) if it is one variable, or X.reshape(1, -1) if it is one sample."
+        )
+    for length, unit in zip(values.shape, ("sample", "feature"), strict=True):
+        if length == 0:
+            raise ValueError(
+                f"X has 0 {unit}(s) (shape={values.shape}) while a minimum of 1 is required."
+            )
+    check_finite("X", values, X)
+    return values
+
+
+def read_data(X: Table, sample_weight: Table = None, groups: Table = None) -> Data:
+    values = read_matrix(X)
+    weights = np.ones(len(values))
+    if sample_weight is not None:
+        weights = _read_column("sample_weight", sample_weight, X, values.shape)
+        if weights.min() < 0:
+            raise ValueError(
+                f"sample_weight must not be negative; got {weights.min():g} in row "
+                f"{weights.argmin()}."
+            )
+        if not weights.any():
+            raise ValueError("sample_weight is all zero; at least two weights must be positive.")
+        weights = weights / weights.max()
+    if np.count_nonzero(weights) < 2:
+        raise ValueError("X has 1 sample with positive weight; at least 2 are needed.")
+    if groups is not None:
+        check_rows("groups", groups, np.atleast_1d(groups).shape, X, values.shape)
+        groups = np.asarray(groups)
+    return Data(values, weights, Columns(values.shape[1], column_labels(X)), groups)
+
+
+def read_response(y: Table, X: Table, data: Data, *, warn_if_column: bool = False) -> Array:
+    if y is None:
+        raise ValueError("Fitting requires y to be passed, but the target y is None.")
+    values = _read_column("y", y, X, data.X.shape)
+    if warn_if_column and np.asarray(y).ndim == 2:  # scikit-learn asks this of every estimator
+        warnings.warn(
+            "A column-vector y was passed when a 1d array was expected; it is used as one.",
+            DataConversionWarning,
+            stacklevel=3,
+        )
+    return values
+
+
+def check_rows(
+    name: str, table: Table, shape: tuple[int, ...], X: Table, X_shape: tuple[int, ...]
+) -> None:
+    """Refuse a table whose rows cannot be those of X."""
+    if shape[0] != X_shape[0]:
+        hint = " X looks transposed: samples go in rows, so pass X.T." * (shape[0] == X_shape[1])
+        raise ValueError(
+            f"X has shape {X_shape} and {name} has shape {shape}, but they need the same number "
+            f"of rows.{hint}"
+        )
+    if is_pandas(X) and is_pandas(table) and _mismatched(X.index, table.index):
+        raise ValueError(
+            f"X and {name} have row labels in common but in a different order, so their rows "
+            f"would be mismatched. Align them with {name}.loc[X.index], or pass {name}.to_numpy() "
+            "if the order is right as it stands."
+        )
+
+
+def _mismatched(first: Table, second: Table) -> bool:
+    if first.equals(second):
+        return False
+    left, right = first.to_flat_index(), second.to_flat_index()
+    shared = left.isin(right) | right.isin(left)
+    if left.isin(right).all() and right.isin(left).all():
+        return True
+    # Labels 0, 1, 2, ... are no labels at all, and meet others only by chance.
+    if any(index.tolist() == list(range(len(index))) for index in (left, right)):
+        return False
+    return left[shared].tolist() != right[shared].tolist()
+
+
+def _read_column(name: str, table: Table, X: Table, X_shape: tuple[int, ...]) -> Array:
+    values = to_floats(name, table)
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    if values.ndim != 1:
+        hint = " corrsel.fit_many takes several responses." * (name == "y" and values.ndim == 2)
+        raise ValueError(f"{name} must be one numeric column; got shape {values.shape}.{hint}")
+    check_rows(name, table, values.shape, X, X_shape)
+    check_finite(name, values, table)
+    return values

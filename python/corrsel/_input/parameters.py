@@ -1,0 +1,54 @@
+"""Checks on parameters. Every message names the parameter, its value and what is allowed."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any, NoReturn
+
+import numpy as np
+
+from corrsel._types import Array
+
+
+def refuse(name: str, value: object, allowed: str) -> NoReturn:
+    raise ValueError(f"{name} must be {allowed}; got {value!r}.")
+
+
+def check_option(name: str, value: object, options: Collection[str]) -> None:
+    if not (isinstance(value, str) and value in options):
+        refuse(name, value, "one of " + ", ".join(map(repr, options)))
+
+
+def check_flag(name: str, value: object) -> None:
+    if not isinstance(value, bool | np.bool_):
+        refuse(name, value, "True or False")
+
+
+def check_integer(name: str, value: Any, low: int, high: float = math.inf) -> None:
+    if isinstance(value, bool) or not (isinstance(value, Integral) and low <= int(value) <= high):
+        bounds = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
+        refuse(name, value, f"an integer {bounds}")
+
+
+def check_number(name: str, value: Any, interval: str) -> None:
+    """`interval` is written as in mathematics, such as "(0, 1]" or "[0, inf)"."""
+    if isinstance(value, bool) or not (isinstance(value, Real) and _inside(value, interval)):
+        refuse(name, value, f"a number in {interval}")
+
+
+def as_numbers(name: str, value: Any, interval: str) -> Array:
+    """Return one number or a sequence of them as a vector, all inside `interval`."""
+    values = np.atleast_1d(value)
+    if values.ndim != 1 or values.size == 0 or values.dtype.kind not in "iuf":
+        refuse(name, value, f"one or more numbers in {interval}")
+    outside = ~_inside(values, interval)
+    if outside.any():
+        refuse(name, values[outside][0].item(), f"made of numbers in {interval}")
+    return values.astype(np.float64)
+
+
+def _inside(value: Any, interval: str) -> Any:
+    low, high = map(float, interval[1:-1].split(","))
+    above = value >= low if interval[0] == "[" else value > low
+    below = value <= high if interval[-1] == "]" else value < high
+    return above & below

@@ -1,0 +1,1 @@
+"""The mathematics of each method, on prepared data."""

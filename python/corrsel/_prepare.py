@@ -1,0 +1,206 @@
+"""The one preparation step: weights, centring, scaling, covariates, constants and copies.
+
+Later steps see columns of norm 1 (less once covariates are projected out) and the loss
+|y - Xb|²/2, as the square roots of the normalised weights are folded into the rows.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array
+
+from corrsel._input.data import Data
+from corrsel._native import core
+from corrsel._types import Array, ColumnKeys, ColumnValues, Indices, Mask
+
+Options = ParamSpec("Options")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Response:
+    raw: Array
+    values: Array
+    mean: float
+    design: core.Design
+
+    @cached_property
+    def correlations(self) -> Array:
+        """With every column, given the covariates; 0 where either does not vary."""
+        products = self.design.multiply(self.values[:, None])[:, 0]
+        norms = self.design.norms * np.linalg.norm(self.values)
+        return np.divide(products, norms, out=np.zeros_like(products), where=norms > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """X, ready for any method and any response. Columns keep their indices."""
+
+    X: Array
+    weights: Array
+    rows: Indices  # those in use, all with positive weight
+    covariates: Indices
+    given_factors: Array
+    standardize: bool = True
+    fit_intercept: bool = True
+    merge_copies: bool = True
+    groups: NDArray[Any] | None = None  # of rows, which folds keep together
+    memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # These are as large as X and take one pass over it to make again.
+        return {key: value for key, value in vars(self).items() if key not in {"design", "dense"}}
+
+    def subset(self, rows: Indices) -> "Prepared":
+        """The same preparation, afresh on some of the rows."""
+        return replace(self, rows=rows)
+
+    def narrowed(self, columns: Indices) -> "Prepared":
+        """The same preparation of some ascending columns, which include the covariates."""
+        return replace(
+            self,
+            X=self.X[:, columns],
+            covariates=np.searchsorted(columns, self.covariates),
+            given_factors=self.given_factors[columns],
+        )
+
+    def multipliers(self, rows: Indices) -> Array:
+        weights = self.weights[rows]
+        return np.sqrt(weights / weights.sum())
+
+    def recipe(self, rows: Indices) -> core.Recipe:
+        covariates = self.covariates.tolist()
+        multipliers = self.multipliers(rows)
+        return core.Recipe(rows, multipliers, self.fit_intercept, self.standardize, covariates)
+
+    @cached_property
+    def design(self) -> core.Design:
+        return core.Design(self.X, self.recipe(self.rows))
+
+    @property
+    def n(self) -> int:
+        return len(self.rows)
+
+    @property
+    def dof(self) -> int:
+        """The degrees of freedom left by the intercept and the covariates."""
+        return self.n - int(self.fit_intercept) - len(self.design.independent_covariates)
+
+    @cached_property
+    def originals(self) -> Indices:
+        """For each column, the one that stands for it and its copies."""
+        originals = np.arange(self.X.shape[1])
+        if not self.merge_copies:
+            return originals
+        labels = self.design.copy_labels()
+        for members in _groups(labels):
+            # The copy that is cheapest under the penalty; the first of those that tie.
+            costs = self.given_factors[members] / self.design.norms[members]
+            originals[members] = members[np.argmax(costs <= costs.min() * (1 + core.COPY_DISTANCE))]
+        return originals
+
+    @cached_property
+    def is_candidate(self) -> Mask:
+        """The columns that a method may select: no covariate, constant, copy or excluded one."""
+        is_original = self.originals == np.arange(self.X.shape[1])
+        return is_original & (self.design.norms > 0) & (self.given_factors < np.inf)
+
+    @cached_property
+    def candidates(self) -> Indices:
+        return np.flatnonzero(self.is_candidate)
+
+    @cached_property
+    def factors(self) -> Array:
+        """The penalty factors, infinite for every column that is not a candidate."""
+        return np.where(self.is_candidate, self.given_factors, np.inf)
+
+    @cached_property
+    def dense(self) -> Array:
+        """The prepared matrix, in which only the candidates are not zero."""
+        matrix = self.design.dense()
+        matrix[:, np.flatnonzero(~self.is_candidate)] = 0
+        return matrix
+
+    def response(self, y: Array) -> Response:
+        return Response(y, *self.design.response(y), self.design)
+
+    def unadjusted(self, columns: Indices) -> "Prepared":
+        """Some columns, in any order, standardised but with no covariates projected out."""
+        return replace(
+            self,
+            X=self.X[:, columns],
+            covariates=columns[:0],
+            given_factors=np.ones(len(columns)),
+            standardize=True,
+        )
+
+    def restore(self, coef: csc_array, response: Response) -> tuple[csc_array, Array]:
+        """Map models, one a column, to the raw scale, and give them covariates and intercepts."""
+        coef = coef.copy()
+        coef.data /= self.design.scales[coef.indices]
+        if self.design.independent_covariates:
+            coef = coef + self._covariate_terms(coef, response)
+        return coef, response.mean - self.design.means @ coef
+
+    def _covariate_terms(self, coef: csc_array, response: Response) -> csc_array:
+        covariates, used = np.array(self.design.independent_covariates), np.unique(coef.indices)
+        count, models = len(covariates), coef.shape[1]
+        plain = self.unadjusted(np.concatenate([covariates, used]))
+        columns, scales = plain.design.dense(), plain.design.scales
+        fitted = columns[:, count:] * scales[count:] @ coef[used]
+        residuals = plain.response(response.raw).values[:, None] - fitted
+        terms = np.linalg.lstsq(columns[:, :count], residuals, rcond=None)[0] / scales[:count, None]
+        places = np.repeat(covariates, models), np.tile(np.arange(models), count)
+        return csc_array((terms.ravel(), places), shape=coef.shape)
+
+
+def prepare(
+    data: Data,
+    covariates: ColumnKeys = None,
+    penalty_factor: ColumnValues = None,
+    *,
+    standardize: bool = True,
+    fit_intercept: bool = True,
+    as_given: bool = False,
+) -> Prepared:
+    """Unless `as_given`, copies are merged and unpenalised columns are taken as covariates."""
+    factors = data.columns.spread("penalty_factor", penalty_factor, "[0, inf]")
+    factors[data.columns.find("covariates", covariates)] = 0
+    unpenalised, rows = np.flatnonzero(factors == 0), np.flatnonzero(data.weights)
+    if len(unpenalised) >= len(rows):
+        raise ValueError(
+            f"{len(unpenalised)} columns are covariates or have penalty_factor 0, but there are "
+            f"only {len(rows)} samples, so least squares has no unique fit. Penalise some of them."
+        )
+    projected = unpenalised[:0] if as_given else unpenalised
+    options = standardize, fit_intercept, not as_given
+    return Prepared(data.X, data.weights, rows, projected, factors, *options, data.groups)
+
+
+def once_per_design(
+    function: Callable[Concatenate[Prepared, Options], Result],
+) -> Callable[Concatenate[Prepared, Options], Result]:
+    """Keep work that depends on X alone with the prepared data, for every response to share.
+
+    Positional arguments tell results apart. Keyword arguments must not change the result.
+    """
+
+    @wraps(function)
+    def remembered(prepared: Prepared, /, *args: Options.args, **kwargs: Options.kwargs) -> Result:
+        key = (function.__qualname__, *args)
+        if key not in prepared.memo:
+            prepared.memo[key] = function(prepared, *args, **kwargs)
+        return prepared.memo[key]
+
+    return remembered
+
+
+def _groups(labels: Indices) -> list[Indices]:
+    """The ascending members of every label that has more than one."""
+    shared = np.flatnonzero(np.bincount(labels)[labels] > 1)
+    shared = shared[np.argsort(labels[shared], kind="stable")]
+    return np.split(shared, np.flatnonzero(np.diff(labels[shared])) + 1) if shared.size else []

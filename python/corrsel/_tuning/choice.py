@@ -1,0 +1,36 @@
+"""The record of a choice among candidates."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from corrsel._tuning.candidates import Candidates
+from corrsel._types import Array
+
+
+@dataclass(frozen=True)
+class Choice:
+    candidates: Candidates
+    scores: Array  # lower is better
+    index: int
+    std_errors: Array | None = None
+    # Whether a better model may lie beyond the bound on size.
+    constrained: bool = False
+
+    @property
+    def path_number(self) -> int:
+        return int(self.candidates.path_numbers[self.index])
+
+    def table(self, setting: str | None) -> dict[str, Array]:
+        """The columns of the tuning table. `setting` names what tells the paths apart."""
+        candidates = self.candidates
+        columns: dict[str, Any] = {}
+        if setting:
+            settings = np.array([rotation.setting for rotation in candidates.plan.rotations])
+            columns[setting] = settings[candidates.path_numbers]
+        columns |= {"alpha": candidates.alphas, "n_selected": candidates.sizes}
+        columns |= {"mse": candidates.rss, "score": self.scores}
+        if self.std_errors is not None:
+            columns["std_error"] = self.std_errors
+        return columns | {"chosen": np.arange(len(self.scores)) == self.index}
