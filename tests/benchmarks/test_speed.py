@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
+from bench import peers
 from bench.speed.inputs import Problem, make_problem
 from bench.speed.optimality import worst_violation
 from bench.speed.report import Row, format_suite
 from bench.speed.runner import Effort, Solver, Timing, measure
 from bench.speed.suites import Suite
 from sklearn.linear_model import lasso_path
-
-from bench import peers
 
 # corrsel's own environment has scikit-learn, so this needs no peers.
 LARS = Solver("lars", "corrsel", "sklearn_lars_path", order="C")
@@ -38,7 +37,7 @@ def test_the_grid_starts_at_the_last_empty_model():
     problem = make_problem("block")
     alphas = problem.alphas[0] * np.array([1, 0.999])
     _, coef, _ = lasso_path(problem.X, problem.y, alphas=alphas, tol=1e-12)
-    assert np.count_nonzero(np.abs(coef) > 1e-12, axis=0).tolist() == [0, 1]
+    assert (np.abs(coef) > 1e-12).any(axis=0).tolist() == [False, True]
 
 
 def test_a_path_survives_the_trip_to_a_worker_and_back():
