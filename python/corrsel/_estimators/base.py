@@ -111,7 +111,7 @@ class Selector(SelectorMixin, BaseEstimator):
         coef, self._intercept = _restore(prepared, response, selection)
         self._report = Report.gather(columns, prepared, response, selection, coef)
         self.n_features_in_ = columns.count
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if columns.labels is not None and all(isinstance(x, str) for x in columns.labels):
             self.feature_names_in_ = columns.labels
         return self

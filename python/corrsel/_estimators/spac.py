@@ -68,5 +68,5 @@ class SPACRegression(PathRegression):
         plan = choice.candidates.plan
         design = plan.prepared.design
         self.precision_diagonal_ = plan.learnt.copy()
-        self.spac_ = design.deviations / design.scales * selection.coef / np.sqrt(plan.learnt)
+        self.spac_ = selection.coef / np.sqrt(plan.learnt) * design.deviations / design.scales
         return replace(selection, evidence=selection.evidence | {"spac": self.spac_})

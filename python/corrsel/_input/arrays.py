@@ -32,14 +32,13 @@ def to_floats(name: str, table: Table) -> Array:
     elif hasattr(table, "dtypes") or hasattr(table, "to_frame"):
         table = _from_frame(name, table)
     elif np.ma.isMaskedArray(table):
-        table = table.astype(np.float64).filled(np.nan)
+        table = np.ma.filled(table.astype(np.float64), np.nan)
     values = np.asarray(table)
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
     if values.dtype.kind not in "biuf":
         values = _from_objects(name, values, table)
-    order = "F" if values.flags.f_contiguous else "C"
-    return np.require(values, np.float64, [order, "A"])
+    return np.require(values, np.float64, ["F" if values.flags.f_contiguous else "C", "A"])
 
 
 def check_finite(name: str, values: Array, table: Table) -> None:

@@ -71,7 +71,7 @@ def _r_concave_tail(share: float, threshold: int, top: int, r: float) -> float:
     ends = np.unique(np.linspace(first, top - 1, 200).round())[:, None]
 
     def weights(log_a: Array) -> Array:
-        return (1 + values * np.exp(-log_a)) ** (1 / r)
+        return np.power(1 + values * np.exp(-log_a), 1 / r)
 
     def log_a_with_mean(last: Array) -> Array:
         low, high = np.full(last.shape, -40.0), np.full(last.shape, 40.0)

@@ -81,7 +81,7 @@ def _from_gram(prepared: Prepared, rank: int) -> tuple[Array, Array] | None:
 
 def _from_svd(X: Array, rank: int) -> tuple[Array, Array]:
     # A triangular factor has the same left singular vectors, and spares the large right ones.
-    square = np.linalg.qr(X.T, mode="r").T if X.shape[1] > X.shape[0] else X
+    square = np.transpose(np.linalg.qr(X.T, mode="r")) if X.shape[1] > X.shape[0] else X
     left, values, _ = np.linalg.svd(square, full_matrices=False)
     noise = np.finfo(float).eps * max(len(X), 100) * values[0]
     rank = min(rank, int(np.count_nonzero(values > noise)))

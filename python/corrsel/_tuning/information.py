@@ -18,7 +18,7 @@ def choose_by_information(
     max_features: int | None,
 ) -> Choice:
     """`propose` gives the candidates within a bound on size."""
-    n, p, total = prepared.n, len(prepared.candidates), response.values @ response.values
+    n, p, total = prepared.n, len(prepared.candidates), float(response.values @ response.values)
     bound = int(n / np.log(n)) if max_features is None else max_features
     candidates = propose(min(bound, max(prepared.dof - 1, 0)))
     scores = information(
