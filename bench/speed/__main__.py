@@ -23,18 +23,18 @@ def _parse_options() -> argparse.Namespace:
             flag, nargs="+", choices=names, default=list(names), metavar="NAME", help="%(choices)s"
         )
     parser.add_argument("--no-peers", action="store_true", help="time corrsel alone")
-    parser.add_argument("--repeats", type=int, default=3, help="least timed runs (default: 3)")
+    parser.add_argument("--repeats", type=int, default=5, help="least timed runs (default: 5)")
     parser.add_argument(
         "--min-seconds", type=float, default=0.5, help="least time to repeat for (default: 0.5)"
     )
     parser.add_argument(
-        "--time-limit", type=float, default=60, help="seconds for a solver's process (default: 60)"
+        "--time-limit", type=float, default=90, help="seconds for a solver's process (default: 90)"
     )
     parser.add_argument(
         "--quick", action="store_true", help="corrsel alone on one small input, with no downloads"
     )
     if parser.parse_args().quick:
-        parser.set_defaults(no_peers=True, inputs=["independent"], min_seconds=0)
+        parser.set_defaults(no_peers=True, inputs=["independent"], repeats=1, min_seconds=0)
     options = parser.parse_args()
     if options.repeats < 1:
         parser.error("--repeats must be at least 1")

@@ -11,8 +11,8 @@ from bench.speed.suites import Suite
 LEGEND = """\
 Milliseconds on one thread, best of the repeats. In brackets: the worst violation of the optimality
 conditions as a fraction of alpha, then any alphas left unsolved. A speed-up is the peer's time over
-corrsel's. The fastest peer is the fastest that returned a path, however inexact or short. Held-out
-inputs are marked *, and wide ones have p >= 10n."""
+corrsel's, however inexact the peer; a finisher is a peer that solved every alpha. Held-out inputs
+are marked *, and wide ones have p >= 10n."""
 
 
 @dataclass(frozen=True)
@@ -51,17 +51,27 @@ def format_timing(timing: Timing | None) -> str:
     return f"{milliseconds} ({timing.violation:.0e}{unsolved})"
 
 
-_Comparisons = dict[str, tuple[Solver, list[Solver]]]
+_Rivals = Callable[[Solver, Timing], bool]
+_Comparisons = dict[str, tuple[Solver, _Rivals]]
 
 
 def _comparisons(suite: Suite) -> _Comparisons:
+    def only(peer: Solver) -> _Rivals:
+        return lambda solver, _: solver == peer
+
     peers = [solver for solver in suite.solvers if solver.is_peer]
-    rivals = {p.name: [p] for p in peers} if suite.against_each_peer else {"fastest peer": peers}
+    rivals: dict[str, _Rivals] = {
+        "fastest peer": lambda solver, _: solver.is_peer,
+        # pycasso stops at a saturated fit, and has no option to go on.
+        "fastest finisher": lambda solver, timing: solver.is_peer and not timing.unsolved,
+    }
+    if suite.against_each_peer:
+        rivals = {peer.name: only(peer) for peer in peers}
     return {
-        f"{ours.name} against {name}": (ours, group)
+        f"{ours.name} against {name}": (ours, is_rival)
+        for name, is_rival in rivals.items()
         for ours in suite.solvers
-        for name, group in rivals.items()
-        if group and not ours.is_peer
+        if peers and not ours.is_peer
     }
 
 
@@ -80,10 +90,14 @@ def _speedup_table(comparisons: _Comparisons, rows: list[Row]) -> str:
     return _table(["Speed-up", *comparisons], body)
 
 
-def _mean_speedup(rows: list[Row], ours: Solver, peers: list[Solver]) -> str:
+def _mean_speedup(rows: list[Row], ours: Solver, is_rival: _Rivals) -> str:
     speedups = []
     for row in rows:
-        peer_seconds = [timing.seconds for peer in peers if (timing := row.timings[peer])]
+        peer_seconds = [
+            timing.seconds
+            for solver, timing in row.timings.items()
+            if timing and is_rival(solver, timing)
+        ]
         our_timing = row.timings[ours]
         if our_timing is None or not peer_seconds:
             return "unknown"

@@ -50,7 +50,7 @@ def test_a_solver_past_the_time_limit_has_no_timing():
     assert measure(LARS, make_problem("independent"), "lasso", Effort(1, np.inf, 0.01)) is None
 
 
-def test_speedups_are_against_the_fastest_peer_that_returned():
+def test_speedups_are_against_the_fastest_peer_and_the_fastest_finisher():
     solvers = (Solver("ours", "corrsel", ""), Solver("a", "r", ""), Solver("b", "python", ""))
 
     def row(name, n_features, *timings):
@@ -65,8 +65,8 @@ def test_speedups_are_against_the_fastest_peer_that_returned():
     table = format_suite(Suite("Title", (), solvers), rows)
     assert "| first, 2 x 20 | 1000 | 2000 (3e-02, 5 unsolved) | 9000 |" in table
     assert "| second, 2 x 30 | 1000 | time limit | 8000 |" in table
-    assert "| **Geometric mean, wide** | 4x |" in table
-    assert "| **Geometric mean, all** | 2x |" in table
+    assert "| **Geometric mean, wide** | 4x | 8.49x |" in table
+    assert "| **Geometric mean, all** | 2x | 3.3x |" in table
 
 
 def test_a_failed_installation_leaves_nothing_behind(monkeypatch, tmp_path):
