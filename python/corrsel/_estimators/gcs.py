@@ -11,7 +11,7 @@ from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
 from corrsel._input.columns import Columns
 from corrsel._input.limits import MAX_DECOMPOSITION
 from corrsel._input.parameters import as_numbers, check_integer, check_option
-from corrsel._methods.screening import screen, usual_count
+from corrsel._methods.screening import screen
 from corrsel._methods.shifting import OBJECTIVES, search
 from corrsel._methods.spectrum import LeadingSpectrum, Spectrum, decompose, decompose_leading
 from corrsel._methods.stability import stable_set
@@ -19,6 +19,7 @@ from corrsel._prepare import Prepared, Response
 from corrsel._report import Selection
 from corrsel._runtime import Runtime
 from corrsel._tuning.choice import Choice
+from corrsel._tuning.criteria import usual_count
 from corrsel._tuning.plan import Plan, Rotation
 from corrsel._types import ColumnKeys, Indices
 

@@ -21,7 +21,7 @@ from corrsel._solver import NO_BOUND, check_shape
 from corrsel._tuning.candidates import Candidates, PathSettings
 from corrsel._tuning.choice import Choice
 from corrsel._tuning.cross_validation import choose_by_cross_validation
-from corrsel._tuning.information import choose_by_information
+from corrsel._tuning.information import choose_at_alpha, choose_by_information
 from corrsel._tuning.plan import Plan
 from corrsel._types import Array, ColumnValues, Table
 
@@ -42,7 +42,8 @@ PATH_PARAMETERS_DOC = f"""\
         How the model is chosen, always on the original data. Plain BIC selects far too many
         variables when there are more of them than samples.
     ebic_gamma : float, optional
-        Fixes the weight of EBIC's term for the number of models.
+        The weight of EBIC's term for the number of models. By default it is 1, and is lowered only
+        when the Lasso clearly predicts better than the model that 1 gives.
     cv : int, scikit-learn splitter or iterable of splits
         The folds of ``criterion="cv"``. A number of folds shuffles the rows, or the ``groups``
         given to ``fit``.
@@ -52,7 +53,8 @@ PATH_PARAMETERS_DOC = f"""\
         Whether models are judged, and ``coef_`` is given, by least squares on their variables.
         If False, the penalised coefficients are used.
     max_features : int, optional
-        The most variables in a model, covariates aside. By default the criterion sets it.
+        The most variables in a model, covariates aside. By default ``n / log n``, or more where
+        the data support it.
     l1_ratio : float in (0, 1]
         The elastic net's share of Lasso penalty. Its ridge term is divided by the standard
         deviation of y, so that the units of y do not matter.
@@ -71,6 +73,8 @@ PATH_ATTRIBUTES_DOC = """\
         On the original scale.
     intercept_ : float
     alpha_ : float
+    ebic_gamma_ : float or None
+        The weight that was used: 0 for BIC, and None under cross-validation.
     path_ : Path
         The penalised path that the model was chosen from."""
 
@@ -174,6 +178,7 @@ class PathRegression(Regressor):
         )
         self.alpha_ = float(candidates.alphas[choice.index])
         self.path_ = Path(path.alphas, *prepared.restore(penalised, response), columns.labels)
+        self.ebic_gamma_ = choice.gamma
         self._tuning = choice.table(self._setting)
 
         selected, values = candidates.terms(choice.index)
@@ -186,31 +191,34 @@ class PathRegression(Regressor):
     def _choose(self, columns: Columns, prepared: Prepared, response: Response) -> Choice:
         runtime = self._runtime()
         settings = PathSettings(self.penalty, self.l1_ratio, self.concavity, self.alpha, self.refit)
-        # A given alpha is solved whatever its model's size, unless the user bounds that too.
-        bound = NO_BOUND if self.max_features is None and self.alpha else self.max_features
+
+        def propose(rows: Prepared, y: Response, threads: Runtime) -> Candidates:
+            plan = self._plan(columns, rows, y, threads)
+            return Candidates.propose(plan, settings, self._size_bound(rows), threads)
 
         if self.criterion == "cv":
-
-            def propose(rows: Prepared, y: Response, threads: Runtime) -> Candidates:
-                unsaturated = (
-                    NO_BOUND if self.penalty == "enet" and not self.refit else rows.dof - 1
-                )
-                plan = self._plan(columns, rows, y, threads)
-                return Candidates.propose(
-                    plan, settings, max(unsaturated, 0) if bound is None else bound, threads
-                )
-
             return choose_by_cross_validation(
                 propose, prepared, response, self.cv, self.one_standard_error, runtime
             )
+        gamma = 0 if self.criterion == "bic" else self.ebic_gamma
+        if self.alpha is not None:
+            return choose_at_alpha(propose(prepared, response, runtime), prepared, response, gamma)
         plan = self._plan(columns, prepared, response, runtime)
         return choose_by_information(
             lambda size: Candidates.propose(plan, settings, size, runtime),
             prepared,
             response,
-            0 if self.criterion == "bic" else self.ebic_gamma,
-            bound,
+            gamma,
+            self.max_features,
         )
+
+    def _size_bound(self, prepared: Prepared) -> int:
+        """Under cross-validation or a given alpha, where no criterion has need of one."""
+        if self.max_features is not None:
+            return self.max_features
+        if self.alpha is not None or (self.penalty == "enet" and not self.refit):
+            return NO_BOUND
+        return max(prepared.dof - 1, 0)
 
     def _warn(self, choice: Choice) -> None:
         candidates, chosen = choice.candidates, choice.candidates.paths[choice.path_number]

@@ -10,10 +10,6 @@ from corrsel._types import Array, Indices
 _MAX_ITERATIONS = 10
 
 
-def usual_count(n: int) -> int:
-    return int(n / np.log(n))
-
-
 def strongest(scores: Array, among: Indices, count: int) -> Indices:
     """The `count` columns with the highest scores, best first. Ties go to the lowest index."""
     # Rounding keeps ties, which are common in genotypes, from turning on the last bit.

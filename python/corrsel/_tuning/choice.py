@@ -12,9 +12,10 @@ from corrsel._types import Array
 @dataclass(frozen=True)
 class Choice:
     candidates: Candidates
-    scores: Array  # lower is better
+    scores: Array  # lower is better; infinite beyond the bound on size
     index: int
     std_errors: Array | None = None
+    gamma: float | None = None  # EBIC's weight
     # Whether a better model may lie beyond the bound on size.
     constrained: bool = False
 
@@ -33,4 +34,6 @@ class Choice:
         columns |= {"mse": candidates.rss, "score": self.scores}
         if self.std_errors is not None:
             columns["std_error"] = self.std_errors
-        return columns | {"chosen": np.arange(len(self.scores)) == self.index}
+        columns["chosen"] = np.arange(len(self.scores)) == self.index
+        within_bound = self.scores < np.inf
+        return {name: values[within_bound] for name, values in columns.items()}

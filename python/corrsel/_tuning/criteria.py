@@ -1,12 +1,17 @@
 """Information criteria."""
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import betainc, betaln, gammaln
 
 from corrsel._types import Array, Indices
 
 # Of y'y. Exact fits then tie, and the smallest wins.
 RSS_FLOOR = 1e-12
+
+
+def usual_count(n: int) -> int:
+    """The number of variables that n samples are commonly taken to support."""
+    return int(n / np.log(n))
 
 
 def log_choose(p: int, sizes: Indices) -> Array:
@@ -21,6 +26,21 @@ def information(
     """BIC, or with `gamma` the extended BIC of Chen and Chen (2008). `total` is y'y."""
     floor = max(RSS_FLOOR * total, np.finfo(float).tiny)
     return n * np.log(np.maximum(rss, floor)) + sizes * np.log(n) + 2 * gamma * log_choose(p, sizes)
+
+
+def log_chance(shares: Array, sizes: Indices, dof: int, p: int) -> Array:
+    """Bounds the log chance that, on pure noise, any model of a size leaves so little of y'y.
+
+    For one model that share has a beta distribution. The bound sums over all C(p, k) of them.
+    """
+    a, b, x = (
+        np.maximum(dof - sizes, 1) / 2,
+        np.maximum(sizes, 1) / 2,
+        np.minimum(shares, 1 - 1e-12),
+    )
+    tail = betainc(a, b, x)
+    far_tail = a * np.log(x) + (b - 1) * np.log1p(-x) - np.log(a) - betaln(a, b)
+    return np.log(tail, out=far_tail, where=tail > 1e-290) + log_choose(p, sizes)
 
 
 def first_minimum(scores: Array, sizes: Indices, slack: float = 1e-6) -> int:

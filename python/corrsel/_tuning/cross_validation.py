@@ -51,8 +51,7 @@ def choose_by_cross_validation(
     qualified = means <= means.min() + slack
     smallest = candidates.sizes == candidates.sizes[qualified].min()
     index = first_minimum(np.where(smallest, means / unit, np.inf), candidates.sizes, 1e-9)
-    at_bound = candidates.cut_off and candidates.sizes[index] == candidates.sizes.max()
-    return Choice(candidates, means, index, std_errors, bool(at_bound))
+    return Choice(candidates, means, index, std_errors)
 
 
 def _errors(fitted: Candidates, test: Indices) -> list[Array]:
