@@ -17,10 +17,10 @@ from corrsel._tuning.choice import Choice
 from corrsel._tuning.criteria import RSS_FLOOR, first_minimum, information, log_chance, usual_count
 from corrsel._types import Array
 
-# How clearly, as n log(ratio of errors), the Lasso must out-predict a model to show that it leaves
-# signal out. The first is strong evidence on BIC's scale; pure noise rarely reaches the second.
-_EVIDENCE_TO_ENLARGE = 6
-_EVIDENCE_AGAINST_EMPTY = 30
+# Two levels of evidence, as n log(ratio of errors). The first is strong on BIC's usual scale
+# (Kass and Raftery 1995). On pure noise the Lasso rarely beats the empty model by the second.
+_STRONG = 6
+_OVERWHELMING = 30
 _WEIGHTS = np.arange(10, -1, -1) / 10
 
 
@@ -43,13 +43,13 @@ def choose_by_information(
     if gamma is not None:
         return judge.choose(gamma, bound)
 
-    # Half the prior belief goes to the first path, the least preconditioned, and the others share
-    # the rest. A near-tie with any one of them would otherwise let the seed decide the answer.
+    # It takes strong evidence to leave the first path, which is the least preconditioned. The
+    # others can rest on random half-samples, and a near-tie would let the seed decide.
     candidates = judge.candidates
-    charges = 2 * np.log(max(len(candidates.paths) - 1, 1)) * (candidates.path_numbers > 0)
+    charges = np.where(candidates.path_numbers > 0, _STRONG, 0.0)
     choice = judge.choose(1, supported, charges)
     variances, sizes = judge.variances, candidates.sizes
-    needed = _EVIDENCE_TO_ENLARGE if sizes[choice.index] else _EVIDENCE_AGAINST_EMPTY
+    needed = _STRONG if sizes[choice.index] else _OVERWHELMING
     if variances[choice.index] <= lasso_error * np.exp(needed / prepared.n):
         return choice
     # Signal is left. Relax until the model's error on these data is down to the Lasso's on new.
