@@ -1,0 +1,14 @@
+"""Figures for any fitted estimator. They need the ``plot`` extra.
+
+Every function draws on ``ax``, or on a new figure, and returns the axes. Save one with
+``ax.figure.savefig("name.pdf")``. On your own axes, use ``layout="constrained"``, as names and
+legends lie outside the frame.
+"""
+
+from corrsel.plot._correlations import correlations
+from corrsel.plot._evidence import evidence
+from corrsel.plot._path import path
+from corrsel.plot._spectrum import spectrum
+from corrsel.plot._tuning import tuning
+
+__all__ = ["correlations", "evidence", "path", "spectrum", "tuning"]
