@@ -77,5 +77,6 @@ void bind_prepare(py::module_& module);
 void bind_solver(py::module_& module);
 void bind_search(py::module_& module);
 void bind_screening(py::module_& module);
+void bind_sampler(py::module_& module);
 
 }  // namespace corrsel::bindings

@@ -27,5 +27,6 @@ PYBIND11_MODULE(CORRSEL_MODULE, module) {
   bind_solver(module);
   bind_search(module);
   bind_screening(module);
+  bind_sampler(module);
   module.def("for_each", &for_each);
 }

@@ -10,6 +10,7 @@ from corrsel._estimators.penalized import PenalizedRegression
 from corrsel._estimators.preconditioned import PreconditionedRegression
 from corrsel._estimators.screening import SureScreening
 from corrsel._estimators.spac import SPACRegression
+from corrsel._estimators.spike_slab import SpikeSlabRegression
 from corrsel._estimators.stability import StabilitySelection
 from corrsel._fit_path import fit_path
 from corrsel._many import fit_many
@@ -24,6 +25,7 @@ __all__ = [
     "PenalizedRegression",
     "PreconditionedRegression",
     "SPACRegression",
+    "SpikeSlabRegression",
     "StabilitySelection",
     "SureScreening",
     "compare",

@@ -98,3 +98,47 @@ def for_each(
     progress: Callable[[int], object] | None,
     /,
 ) -> None: ...
+
+CHAINS: int
+SWEEPS_PER_ROUND: int
+
+class Signs:
+    NONE: Signs
+    FREE: Signs
+    ALIGNED: Signs
+
+class Slab:
+    def __init__(
+        self, signs: Signs, ridge: float, magnitude_ridge: float, log_prior: float, /
+    ) -> None: ...
+
+class Priors:
+    def __init__(
+        self, slabs: Sequence[Slab], log_size_prior: Array, profiles: Array, log_shares: Array, /
+    ) -> None: ...
+
+class Tally:
+    probabilities: Array
+    coefficients: Array
+    emphases: Array
+    supports: list[list[int]]
+
+class Posterior:
+    tally: Tally
+    standard_errors: Array
+    rounds: int
+
+def sample_posterior(
+    design: Design,
+    y: Array,
+    dof: int,
+    columns: Indices,
+    signs: Array,
+    priors: Priors,
+    starts: Sequence[Sequence[int]],
+    tolerances: Array,
+    seed: int,
+    threads: int,
+    progress: Callable[[int], object] | None,
+    /,
+) -> Posterior: ...

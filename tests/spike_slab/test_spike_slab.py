@@ -1,0 +1,137 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.exceptions import ConvergenceWarning
+
+from corrsel import SpikeSlabRegression
+from corrsel._spike_slab import posterior, priors
+from corrsel.datasets import make_autoregressive, make_block, make_exchangeable, make_independent
+from corrsel.metrics import f1
+
+
+def mean_f1(problems):
+    return np.mean([f1(b, SpikeSlabRegression().fit(X, y).get_support()) for X, y, b in problems])
+
+
+@pytest.fixture(scope="module")
+def uncertain():
+    return make_autoregressive(60, 300, 5, signal=[2, -1.5, 1, -0.7, 0.5])[:2]
+
+
+def test_finds_25_strong_signals():
+    X, y, coef = make_independent(200, 1000, 25)
+    model = SpikeSlabRegression().fit(X, y)
+    assert_array_equal(model.get_support(), coef != 0)
+    assert np.abs(model.coef_ - coef).max() < 0.3
+
+
+def test_noise_usually_gives_an_empty_selection():
+    assert mean_f1(make_independent(50, 300, 0, random_state=seed) for seed in range(20)) >= 0.85
+
+
+def test_finds_a_cluster_of_weak_signals():
+    assert mean_f1(make_block(100, 600, signal=0.2, random_state=seed) for seed in range(8)) > 0.75
+
+
+def test_learns_whether_spac_presumes_rightly():
+    X, y, coef = make_exchangeable(80, 150, correlations=(0.5, 0.7, 0.9))
+    model = SpikeSlabRegression().fit(X, y)
+    assert f1(coef, model.get_support()) > 0.9
+    assert model.spac_probability_ > 0.95
+    model.fit(X, y - X @ coef + 4 * X[:, 50] - 4 * X[:, 60])
+    assert model.get_support(indices=True).tolist() == [50, 60]
+    assert model.spac_probability_ < 0.05
+
+
+def test_an_exact_sum_gives_its_terms_and_no_more():
+    X = make_autoregressive(40, 500)[0]
+    model = SpikeSlabRegression().fit(X, X[:, 7] + 0.01 * X[:, 300])
+    assert model.get_support(indices=True).tolist() == [7, 300]
+
+
+def test_threads_do_not_change_the_answer_and_the_seed_does(uncertain):
+    one, three, other = (
+        SpikeSlabRegression(n_jobs=n_jobs, random_state=seed).fit(*uncertain)
+        for n_jobs, seed in [(1, 0), (3, 0), (1, 1)]
+    )
+    assert_array_equal(one.inclusion_probabilities_, three.inclusion_probabilities_)
+    assert_array_equal(one.coef_, three.coef_)
+    gap = np.abs(one.inclusion_probabilities_ - other.inclusion_probabilities_).max()
+    assert 0 < gap < 0.15
+
+
+def test_moving_negating_and_rescaling_columns_changes_nothing(uncertain):
+    X, y = uncertain
+    rng = np.random.default_rng(0)
+    order, scales = rng.permutation(300), rng.choice([-1e3, -1, 1e-6, 7], 300)
+    plain = SpikeSlabRegression().fit(X, y)
+    changed = SpikeSlabRegression().fit(X[:, order] * scales, -5 * y)
+    assert_allclose(
+        changed.inclusion_probabilities_, plain.inclusion_probabilities_[order], atol=1e-4
+    )
+    assert_allclose(changed.coef_ * scales / -5, plain.coef_[order], atol=1e-4)
+
+
+@pytest.mark.parametrize("fdr", [0.05, 0.3])
+def test_fdr_selects_as_many_as_its_bound_allows(uncertain, fdr):
+    model = SpikeSlabRegression(fdr=fdr).fit(*uncertain)
+    chances, selected = 1 - model.inclusion_probabilities_, model.get_support()
+    assert model.expected_false_ == pytest.approx(chances[selected].sum())
+    assert model.expected_false_ <= fdr * selected.sum()
+    assert model.expected_false_ + chances[~selected].min() > fdr * (selected.sum() + 1)
+
+
+def test_near_copies_form_a_named_group_and_partners_do_not():
+    X = make_independent(80, 100)[0]
+    X[:, 1:3] = X[:, :1] + 0.01 * X[:, 1:3]
+    X[:, 11] += X[:, 10]
+    y = X[:, 0] + 2 * X[:, 10] + X[:, 11] + 0.5 * np.random.default_rng(1).standard_normal(80)
+    model = SpikeSlabRegression().fit(pd.DataFrame(X).add_prefix("gene"), y)
+    (group,) = model.groups_
+    assert sorted(group.variables) == ["gene0", "gene1", "gene2"]
+    assert group.probability > 0.99
+    assert model.inclusion_probabilities_[group.indices].max() < 0.6
+    assert set(model.summary()["group"].dropna().index) == set(group.variables)
+
+
+def test_a_covariate_is_certain_and_hides_its_proxy():
+    X, y, _ = make_independent(80, 100, 2, signal=[3, 1])
+    X[:, 5] = X[:, 0] + 0.3 * X[:, 5]
+    model = SpikeSlabRegression(covariates=[0]).fit(X, y)
+    assert model.get_support(indices=True).tolist() == [0, 1]
+    assert model.inclusion_probabilities_[0] == 1
+    assert_allclose(model.coef_[:2], [3, 1], atol=0.4)
+
+
+def test_tall_data_give_the_least_squares_fit():
+    X, y, coef = make_autoregressive(5000, 40, 4, signal=[3, -1, 0.5, -0.3])
+    model = SpikeSlabRegression().fit(X, y)
+    assert_array_equal(model.get_support(), coef != 0)
+    fit = np.linalg.lstsq(X[:, coef != 0], y, rcond=None)[0]
+    assert_allclose(model.coef_[coef != 0], fit, atol=0.02)
+
+
+def test_stops_when_steady_or_at_the_bound(uncertain):
+    steady = SpikeSlabRegression(tol=0.03, max_sweeps=10_000).fit(*uncertain)
+    assert steady.standard_errors_.max() <= 0.03
+    assert steady.n_sweeps_ < 10_000
+    assert SpikeSlabRegression(tol=0, max_sweeps=200).fit(*uncertain).n_sweeps_ == 200
+
+
+def test_warns_when_chains_disagree(uncertain, monkeypatch):
+    monkeypatch.setattr(posterior, "DISAGREEMENT", 0.02)
+    with pytest.warns(ConvergenceWarning, match="chains disagree after 20 sweeps"):
+        SpikeSlabRegression(max_sweeps=20).fit(*uncertain)
+
+
+def test_warns_when_the_size_limit_binds(monkeypatch):
+    monkeypatch.setattr(priors, "LARGEST_SIZE", 3)
+    with pytest.warns(ConvergenceWarning, match="limit of 3 variables"):
+        SpikeSlabRegression().fit(*make_independent(100, 50)[:2])
+
+
+@pytest.mark.parametrize("options", [{"fdr": 1}, {"tol": -1}, {"max_sweeps": 0}])
+def test_refuses_bad_parameters(uncertain, options):
+    with pytest.raises(ValueError, match=f"{next(iter(options))} must be"):
+        SpikeSlabRegression(**options).fit(*uncertain)
