@@ -24,6 +24,7 @@ inline void require(bool condition, const char* message) {
 
 inline MatrixView view_of(const py::array_t<double, 0>& array) {
   require(array.ndim() == 2 && array.size() > 0, "X must be a matrix with at least one entry");
+  require(array.shape(1) < (Index{1} << 31) - 64, "X must have fewer than 2³¹ columns");
   require(reinterpret_cast<std::uintptr_t>(array.data()) % alignof(double) == 0,
           "X must be aligned");
   const Index rows = array.shape(0), cols = array.shape(1);

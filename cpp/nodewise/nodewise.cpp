@@ -26,7 +26,7 @@ class Node {
   double rss() const { return working_set_.residual().squaredNorm(); }
 
   Check check() {
-    const Index shortlist = std::max(kFirstShortlist, working_set_.size());
+    const Index shortlist = std::max(kFirstShortlist, 2 * working_set_.size());
     return Check(problem_, working_set_, working_set_.residual(), Vector::Constant(1, alpha_), 1,
                  shortlist, column_);
   }
@@ -78,15 +78,14 @@ Vector nodewise_rss(const Design& design, const Indices& nodes, const VectorView
     while (!open.empty()) {
       std::vector<Check> checks;
       for (auto& [_, node] : open) checks.push_back(node.check());
-      Check::run(checks);
       auto entry = open.begin();
-      for (Check& check : checks) {
+      for (const Check::Verdict& verdict : Check::run(checks)) {
         auto& [i, node] = *entry++;
-        if (check.passed() == 1) {
+        if (verdict.passed == 1) {
           rss[i] = node.rss();
           open.erase(Index{i});
         } else {
-          node.solve(check.shortlist());
+          node.solve(verdict.shortlist);
         }
       }
     }

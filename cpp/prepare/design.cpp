@@ -27,8 +27,8 @@ Design::Design(const MatrixView& raw, Recipe recipe)
       norms_(means_.size()),
       panels_(rows(), cols()) {
   for (const Index j : recipe_.covariates) {
-    auto [values, mean] = centred(raw_.col(j));
-    if (!project(values, mean)) continue;
+    Vector values(padded(rows()));
+    if (!project(values, write_centred(raw_.col(j), values))) continue;
     covariate_basis_.conservativeResize(Eigen::NoChange, covariate_basis_.cols() + 1);
     covariate_basis_.rightCols(1) = values.head(rows()).normalized();
     independent_covariates_.push_back(j);
@@ -56,17 +56,22 @@ Design::Design(const MatrixView& raw, Recipe recipe)
 }
 
 Vector Design::column(Index j) const {
-  if (norms_[j] == 0) return Vector::Zero(padded(rows()));
-  auto [values, mean] = centred(raw_.col(j));
-  if (covariate_basis_.cols() > 0) project(values, mean);
-  values *= 1 / scales_[j];
-  return std::move(values);
+  Vector values(padded(rows()));
+  write_column(j, values);
+  return values;
 }
 
 Design::Response Design::response(const VectorView& y) const {
-  Response result = centred(y);
-  if (!project(result.values, result.mean)) result.values.setZero();
-  return result;
+  Vector values(padded(rows()));
+  const double mean = write_centred(y, values);
+  if (!project(values, mean)) values.setZero();
+  return {std::move(values), mean};
+}
+
+void Design::write_column(Index j, Eigen::Ref<Vector> out) const {
+  const double mean = write_centred(raw_.col(j), out);
+  if (covariate_basis_.cols() > 0) project(out, mean);
+  out *= norms_[j] > 0 ? 1 / scales_[j] : 0;
 }
 
 void Design::write_dense(Eigen::Ref<RowMatrix> out) const {
@@ -87,21 +92,21 @@ Matrix Design::multiply(const Matrix& vectors) const {
   return products;
 }
 
-// The first row is subtracted before the mean is, here and in a tile. That is exact for a column
-// with a huge offset, and leaves a constant exactly zero under any weights.
+// Returns the mean. The first row is subtracted before the mean is, here and in a tile. That is
+// exact for a column with a huge offset, and leaves a constant exactly zero under any weights.
 template <class Values>
-Design::Response Design::centred(const Values& values) const {
+double Design::write_centred(const Values& values, Eigen::Ref<Vector> out) const {
   const double origin = recipe_.centre ? values[recipe_.rows[0]] : 0;
-  Vector result = Vector::Zero(padded(rows()));
-  auto used = result.head(rows());
+  out.tail<kPackSize<double>>().setZero();
+  auto used = out.head(rows());
   for (Index i = 0; i < rows(); ++i) used[i] = values[recipe_.rows[i]] - origin;
   const double shift = recipe_.centre ? used.dot(centring_weights_) : 0;
   used = (used.array() - shift) * recipe_.multipliers.array();
-  return {std::move(result), origin + shift};
+  return origin + shift;
 }
 
 // Returns whether anything is left. The second pass restores orthogonality after cancellation.
-bool Design::project(Vector& values, double mean) const {
+bool Design::project(Eigen::Ref<Vector> values, double mean) const {
   const double spread = values.norm();
   auto used = values.head(rows());
   for (int pass = 0; pass < 2; ++pass) {
@@ -113,8 +118,14 @@ bool Design::project(Vector& values, double mean) const {
 void Design::load_tile(Index first, Tile& tile) const {
   const Index width = std::min(Panels::kWidth, cols() - first);
   if (width == Panels::kWidth && raw_.outerStride() == 1) {
-    for (Index i = 0; i < rows(); ++i)
-      tile.col(i) = Lanes::Map(raw_.row(recipe_.rows[i]).data() + first);
+    // The processor cannot follow this many rows at once by itself.
+    const Index ahead = first + 2 * width <= cols() ? width : 0;
+    for (Index i = 0; i < rows(); ++i) {
+      const double* row = raw_.row(recipe_.rows[i]).data() + first;
+      tile.col(i) = Lanes::Map(row);
+      for (Index lane = 0; lane < Panels::kWidth; lane += 8)
+        Eigen::internal::prefetch(row + ahead + lane);
+    }
     return;
   }
   tile.bottomRows(Panels::kWidth - width).setZero();

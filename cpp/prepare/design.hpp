@@ -47,6 +47,7 @@ class Design {
   Vector column(Index j) const;                     // padded
   Response response(const VectorView& y) const;     // as a column, but never scaled
 
+  void write_column(Index j, Eigen::Ref<Vector> out) const;
   void write_dense(Eigen::Ref<RowMatrix> out) const;
   Matrix multiply(const Matrix& vectors) const;  // X'vectors, in float64
 
@@ -58,8 +59,8 @@ class Design {
   };
 
   template <class Values>
-  Response centred(const Values& values) const;
-  bool project(Vector& values, double mean) const;
+  double write_centred(const Values& values, Eigen::Ref<Vector> out) const;
+  bool project(Eigen::Ref<Vector> values, double mean) const;
   void load_tile(Index first, Tile& tile) const;
   Moments prepare_tile(Index first, Tile& tile) const;
   template <class Visitor>

@@ -10,43 +10,44 @@ namespace {
 // Two accumulators a vector must fit in half the registers: AVX-512 has 32, the others 16.
 constexpr Index kMaxDepth = kPackSize<float> == 16 ? 8 : 4;
 
-// The folds unroll over the vectors, which keeps every accumulator in a register.
+// Multiplies one panel by the vectors from `first` on. The folds unroll over the vectors, which
+// keeps every accumulator in a register.
 template <Index... kVector>
-void multiply_block(std::integer_sequence<Index, kVector...>, const float* panel, Index rows,
-                    const float* vectors, Index stride, float* out) {
+void multiply_block(std::integer_sequence<Index, kVector...>, const float* panel,
+                    const Panels::Vectors& vectors, Index first, float* out, Index stride) {
   constexpr Index kHalf = kPackSize<float>;
   Pack<float> low[sizeof...(kVector)], high[sizeof...(kVector)];
   ((low[kVector].setZero(), high[kVector].setZero()), ...);
-  for (Index i = 0; i < rows; ++i, panel += Panels::kWidth, vectors += stride) {
+  const float* row = vectors.data() + first;
+  for (Index i = 0; i < vectors.rows(); ++i, panel += Panels::kWidth, row += vectors.cols()) {
     const Pack<float> left = pack_at(panel), right = pack_at(panel + kHalf);
-    ((low[kVector] += left * vectors[kVector], high[kVector] += right * vectors[kVector]), ...);
+    ((low[kVector] += left * row[kVector], high[kVector] += right * row[kVector]), ...);
   }
-  ((pack_at(out + kVector * Panels::kWidth) = low[kVector]), ...);
-  ((pack_at(out + kVector * Panels::kWidth + kHalf) = high[kVector]), ...);
+  ((pack_at(out + (first + kVector) * stride) = low[kVector].abs()), ...);
+  ((pack_at(out + (first + kVector) * stride + kHalf) = high[kVector].abs()), ...);
 }
 
-// Takes the vectors from `first` on in blocks of kDepth, and what is left in smaller blocks.
+// Takes the vectors in blocks of kDepth, and what is left in smaller blocks.
 template <Index kDepth>
-void multiply_panel(const float* panel, const Panels::Vectors& vectors, Index first,
-                    Panels::Tile<float>& out) {
+void multiply_panel(const float* panel, const Panels::Vectors& vectors, Index first, float* out,
+                    Index stride) {
   for (; first + kDepth <= vectors.cols(); first += kDepth) {
-    multiply_block(std::make_integer_sequence<Index, kDepth>(), panel, vectors.rows(),
-                   vectors.data() + first, vectors.cols(), out.col(first).data());
+    multiply_block(std::make_integer_sequence<Index, kDepth>(), panel, vectors, first, out, stride);
   }
-  if constexpr (kDepth > 1) multiply_panel<kDepth / 2>(panel, vectors, first, out);
+  if constexpr (kDepth > 1) multiply_panel<kDepth / 2>(panel, vectors, first, out, stride);
 }
 
 }  // namespace
 
 Panels::Panels(Index rows, Index cols)
-    : rows_(rows), cols_(cols), data_(kWidth, round_up(cols, kWidth) / kWidth * rows) {}
+    : rows_(rows), cols_(round_up(cols, kWidth)), data_(kWidth, cols_ / kWidth * rows) {}
 
-void Panels::multiply(const Vectors& vectors, const Visitor& visit) const {
-  Tile<float> products(kWidth, vectors.cols());
-  for (Index first = 0; first < cols_; first += kWidth) {
-    multiply_panel<kMaxDepth>(data_.data() + first * rows_, vectors, 0, products);
-    visit(first, products);
+Eigen::ArrayXXf Panels::absolute_products(const Vectors& vectors) const {
+  Eigen::ArrayXXf products(cols_, vectors.cols());
+  for (Index j = 0; j < cols_; j += kWidth) {
+    multiply_panel<kMaxDepth>(data_.data() + j * rows_, vectors, 0, products.data() + j, cols_);
   }
+  return products;
 }
 
 }  // namespace corrsel

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "common/types.hpp"
 
 namespace corrsel {
@@ -17,15 +15,14 @@ class Panels {
   template <class Scalar>
   using Tile = Eigen::Array<Scalar, kWidth, Eigen::Dynamic>;
   using Vectors = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-  using Visitor = std::function<void(Index first_column, const Tile<float>& products)>;
 
   Panels(Index rows, Index cols);
 
   // The transpose of the panel that starts at a column. Lanes past the last column must be zero.
   auto panel(Index first_column) { return data_.middleCols(first_column / kWidth * rows_, rows_); }
 
-  // Computes X'vectors and hands it to `visit` one panel at a time, so that it is never stored.
-  void multiply(const Vectors& vectors, const Visitor& visit) const;
+  // |X'vectors|, with rows of zeros up to a whole number of panels.
+  Eigen::ArrayXXf absolute_products(const Vectors& vectors) const;
 
   // Bounds the error of one product of unit vectors, the rounding of both to float32 included.
   // Twice the textbook (n + 2)u, which covers its higher-order terms and any underflow.

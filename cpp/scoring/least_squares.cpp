@@ -1,10 +1,10 @@
 #include "scoring/least_squares.hpp"
 
 #include <span>
-#include <unordered_map>
 
 #include "common/cholesky.hpp"
 #include "common/kernels.hpp"
+#include "prepare/column_cache.hpp"
 
 namespace corrsel {
 namespace {
@@ -15,14 +15,14 @@ class Scorer {
   using Support = std::span<const Index>;
 
   Scorer(const Design& design, const Vector& y, Monitor& monitor)
-      : design_(design), y_(y), monitor_(monitor), residual_(y) {}
+      : y_(y), monitor_(monitor), cache_(design), residual_(y) {}
 
   void assign(Support support, const double* values) {
     model_.clear();
     columns_.clear();
     for (const Index j : support) {
       model_.push_back({j, *values++});
-      columns_.push_back(load(j).data());
+      columns_.push_back(cache_.load(j).data());
     }
     update_residual();
   }
@@ -40,7 +40,11 @@ class Scorer {
     }
   }
 
-  const WorkingSet::Solution& model() const { return model_; }
+  WorkingSet::Solution model() const {
+    WorkingSet::Solution sorted = model_;
+    std::ranges::sort(sorted, {}, &WorkingSet::Term::index);
+    return sorted;
+  }
   double rss() const { return residual_.squaredNorm(); }
 
  private:
@@ -49,12 +53,6 @@ class Scorer {
     const double* operator()(Index i) const { return data[i]; }
   };
   Columns column() const { return {columns_.data()}; }
-
-  const Vector& load(Index j) {
-    const auto [entry, is_new] = loaded_.try_emplace(j);
-    if (is_new) entry->second = design_.column(j);
-    return entry->second;
-  }
 
   // Brings the factor to this support and returns whether anything changed.
   bool follow(Support support) {
@@ -79,7 +77,7 @@ class Scorer {
 
   bool append(Index j) {
     monitor_.check();
-    const Vector& values = load(j);
+    const auto values = cache_.load(j);
     Vector cross(model_.size());
     dot_columns(column(), cross.size(), y_.size(), values.data(), cross.data());
     if (!factor_.append(cross, values.squaredNorm())) return false;
@@ -94,10 +92,9 @@ class Scorer {
     add_columns(column(), weight, std::ssize(model_), y_.size(), residual_.data());
   }
 
-  const Design& design_;
   const Vector& y_;
   Monitor& monitor_;
-  std::unordered_map<Index, Vector> loaded_;
+  ColumnCache cache_;
   WorkingSet::Solution model_;  // in the order of columns_ and the factor
   std::vector<const double*> columns_;
   Cholesky factor_;

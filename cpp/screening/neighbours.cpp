@@ -1,28 +1,26 @@
 #include "screening/neighbours.hpp"
 
-#include "common/shortlist.hpp"
+#include "common/top_scores.hpp"
 
 namespace corrsel {
 
 std::vector<Indices> closest_columns(const Design& design, const Indices& columns,
                                      const VectorView& eligible, Index count, Monitor& monitor) {
-  Panels::Vectors vectors(design.rows(), columns.size());
-  for (Index t = 0; t < vectors.cols(); ++t) {
-    vectors.col(t) = design.column(columns[t]).head(design.rows()).normalized().cast<float>();
-  }
-  std::vector<Shortlist> lists(columns.size(), Shortlist(count));
-  design.panels().multiply(vectors, [&](Index first, const Panels::Tile<float>& products) {
-    if (first % 1024 == 0) monitor.check();
-    const Index width = std::min(Panels::kWidth, design.cols() - first);
-    for (Index t = 0; t < products.cols(); ++t) {
-      if (products.col(t).abs().maxCoeff() <= lists[t].cutoff()) continue;
-      for (Index lane = 0; lane < width; ++lane) {
-        lists[t].offer(first + lane, std::abs(products(lane, t)) * eligible[first + lane]);
-      }
-    }
-  });
+  constexpr Index kColumnsPerPass = 8;
+  const Eigen::ArrayXf mask = eligible.cast<float>();
   std::vector<Indices> closest;
-  for (Shortlist& list : lists) closest.push_back(list.columns());
+  for (Index done = 0; done < std::ssize(columns); done += kColumnsPerPass) {
+    monitor.check();
+    Panels::Vectors vectors(design.rows(), std::min(kColumnsPerPass, std::ssize(columns) - done));
+    for (Index t = 0; t < vectors.cols(); ++t) {
+      vectors.col(t) =
+          design.column(columns[done + t]).head(design.rows()).normalized().cast<float>();
+    }
+    const Eigen::ArrayXXf correlations = design.panels().absolute_products(vectors);
+    for (Index t = 0; t < vectors.cols(); ++t) {
+      closest.push_back(top_scores(correlations.col(t).head(design.cols()) * mask, count));
+    }
+  }
   return closest;
 }
 

@@ -5,7 +5,7 @@
 
 namespace corrsel {
 
-// For each of `columns`, the `count` columns most correlated with it among those whose entry in
+// For each of `columns`, about `count` columns most correlated with it among those whose entry in
 // `eligible` is 1, in ascending order.
 std::vector<Indices> closest_columns(const Design& design, const Indices& columns,
                                      const VectorView& eligible, Index count, Monitor& monitor);

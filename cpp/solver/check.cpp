@@ -1,5 +1,7 @@
 #include "solver/check.hpp"
 
+#include "common/top_scores.hpp"
+
 namespace corrsel {
 
 Check::Check(const Problem& problem, WorkingSet& working_set, Matrix residuals, Vector alphas,
@@ -8,88 +10,63 @@ Check::Check(const Problem& problem, WorkingSet& working_set, Matrix residuals, 
       working_set_(working_set),
       residuals_(std::move(residuals)),
       alphas_(std::move(alphas)),
-      passed_(count),
+      count_(count),
+      shortlist_size_(shortlist_size),
       skipped_(skipped),
-      scale_(residuals_.colwise().norm().transpose().cwiseQuotient(alphas_).maxCoeff()),
-      error_(problem.design.panels().error_bound()),
-      shortlist_(shortlist_size) {
+      scale_(residuals_.colwise().norm().transpose().cwiseQuotient(alphas_).maxCoeff()) {
   if (scale_ == 0) scale_ = 1;
 }
 
-void Check::run(std::span<Check> checks) {
+std::vector<Check::Verdict> Check::run(std::span<const Check> checks) {
   const Design& design = checks.front().problem_.design;
-  Indices starts{0};
-  for (const Check& check : checks) starts.push_back(starts.back() + check.alphas_.size());
-  Panels::Vectors vectors(design.rows(), starts.back());
-  for (Index c = 0; c < std::ssize(checks); ++c) {
-    const Check& check = checks[c];
+  Index total = 0;
+  for (const Check& check : checks) total += check.alphas_.size();
+  Panels::Vectors vectors(design.rows(), total);
+  Index next = 0;
+  for (const Check& check : checks) {
     for (Index t = 0; t < check.alphas_.size(); ++t) {
       const double unit = 1 / (check.alphas_[t] * check.scale_);
-      vectors.col(starts[c] + t) =
-          (check.residuals_.col(t).head(design.rows()) * unit).cast<float>();
+      vectors.col(next++) = (check.residuals_.col(t).head(design.rows()) * unit).cast<float>();
     }
   }
-  design.panels().multiply(vectors, [&](Index first, const Panels::Tile<float>& products) {
-    for (Index c = 0; c < std::ssize(checks); ++c) {
-      checks[c].observe(first, products.middleCols(starts[c], starts[c + 1] - starts[c]));
-    }
-  });
-  for (Check& check : checks) check.conclude();
+  const Eigen::ArrayXXf products = design.panels().absolute_products(vectors);
+  std::vector<Verdict> verdicts;
+  next = 0;
+  for (const Check& check : checks) {
+    verdicts.push_back(check.judge(products.middleCols(next, check.alphas_.size())));
+    next += check.alphas_.size();
+  }
+  return verdicts;
 }
 
-// A score is the largest |gradient| over the entry threshold: above 1, the column would enter.
-inline void Check::observe(Index first_column, const Products& products) {
-  Panels::Lanes<float> peak = products.col(0).abs();
-  for (Index t = 1; t < products.cols(); ++t) peak = peak.max(products.col(t).abs());
-  const auto reach = problem_.reach.segment<Panels::kWidth>(first_column).array();
-  const Panels::Lanes<double> scores = (peak.cast<double>() + error_) * reach * scale_;
-  const double notable = std::min(shortlist_.cutoff(), passed_ > 0 ? 1 : kInfinity);
-  if (scores.maxCoeff() <= notable) return;
+Check::Verdict Check::judge(const Products& products) const {
+  Eigen::ArrayXf scratch = problem_.relative_reach;
+  for (const Variable* member : working_set_.members()) scratch[member->index] = 0;
+  if (skipped_ >= 0) scratch[skipped_] = 0;
+  Index passed = 0, violator = -1;
+  while (passed < count_ && (violator = find_violator(passed, products, scratch)) < 0) ++passed;
 
-  // Gathered without a branch, as most lanes fail and no predictor knows which.
-  std::array<int, Panels::kWidth> lanes;
-  int count = 0;
-  for (int lane = 0; lane < Panels::kWidth; ++lane) {
-    lanes[count] = lane;
-    count += scores[lane] > notable;
-  }
-  for (const int lane : std::span(lanes).first(count)) {
-    const Index column = first_column + lane;
-    if (column == skipped_) continue;
-    if (scores[lane] > 1) {
-      if (working_set_.is_active(column)) continue;
-      if (!working_set_.contains(column)) examine(column, lane, products);
-    }
-    shortlist_.offer(column, scores[lane]);
-  }
+  // Solutions after a failure were built on it, and say little about what will enter.
+  const Index now = violator < 0 ? std::max<Index>(count_ - 1, 0) : passed;
+  const Index soon = violator < 0 ? products.cols() - 1 : passed;
+  scratch = products.col(now).max(products.col(soon)) * problem_.relative_reach;
+  if (skipped_ >= 0) scratch[skipped_] = 0;
+  Indices shortlist = top_scores(scratch, shortlist_size_);
+  if (violator >= 0) shortlist.insert(std::ranges::lower_bound(shortlist, violator), violator);
+  return {passed, std::move(shortlist)};
 }
 
-void Check::examine(Index column, Index lane, const Products& products) {
-  const double reach = problem_.reach[column] * scale_;
-  for (Index t = 0; t < passed_; ++t) {
-    const double product = std::abs(products(lane, t));
-    if ((product - error_) * reach > 1) {
-      passed_ = t, culprit_ = column;
-    } else if ((product + error_) * reach > 1) {
-      close_calls_.emplace_back(t, column);
-    }
+// Returns a column that would enter solution t, or -1. `reach` is zero for those not in question.
+Index Check::find_violator(Index t, const Products& products, const Eigen::ArrayXf& reach) const {
+  const float error = problem_.design.panels().error_bound();
+  // The allowance covers the rounding of the bounds themselves.
+  const float limit = std::min((1 - 1e-6) / (scale_ * problem_.longest_reach), 1e30);
+  const auto bounds = (products.col(t) + error) * reach;
+  if (bounds.maxCoeff() <= limit) return -1;
+  for (Index j = 0; j < reach.size(); ++j) {
+    if (bounds[j] > limit && working_set_.would_enter(j, residuals_.col(t), alphas_[t])) return j;
   }
-}
-
-void Check::conclude() {
-  std::ranges::sort(close_calls_);
-  for (const auto& [t, column] : close_calls_) {
-    if (t >= passed_) break;
-    if (working_set_.would_enter(column, residuals_.col(t), alphas_[t])) {
-      passed_ = t, culprit_ = column;
-    }
-  }
-}
-
-Indices Check::shortlist() {
-  Indices columns = shortlist_.columns();
-  if (culprit_ >= 0) columns.push_back(culprit_);
-  return columns;
+  return -1;
 }
 
 }  // namespace corrsel

@@ -51,16 +51,16 @@ class PathSolver {
     stops_ = plan_stops(grid_, start());
     while (next_ < std::ssize(stops_)) {
       solve_batch();
-      Check check = check_batch();
-      for (Index t = 0; t < check.passed(); ++t) accept(batch_[t]);
-      if (check.passed() == std::ssize(batch_)) {
-        working_set_.drop_inactive();
-        failures_ = 0;
-      } else {
-        working_set_.restore(accepted_);
-        failures_ = check.passed() == 0 ? failures_ + 1 : 0;
-      }
-      working_set_.add(check.shortlist());
+      const auto [passed, shortlist] = check_batch();
+      for (Index t = 0; t < passed; ++t) accept(batch_[t]);
+      if (next_ == std::ssize(stops_)) break;
+      const bool failed = passed < std::ssize(batch_);
+      if (failed) working_set_.restore(accepted_);
+      // Until there is progress the working set only grows, so there must be some in the end.
+      if (passed > 0) working_set_.drop_inactive();
+      failures_ = passed > 0 ? 0 : failures_ + 1;
+      batch_size_ = failed ? kBatchSize / 2 : kBatchSize;
+      working_set_.add(shortlist);
     }
     return std::move(path_);
   }
@@ -77,10 +77,7 @@ class PathSolver {
   double start() {
     working_set_.solve(0);
     accepted_ = working_set_.solution();
-    Check check(problem_, working_set_, working_set_.residual(), Vector::Ones(1), 0,
-                shortlist_size());
-    Check::run({&check, 1});
-    const Indices shortlist = check.shortlist();
+    const Indices shortlist = check(working_set_.residual(), Vector::Ones(1), 0).shortlist;
     working_set_.add(shortlist);
     double alpha_max = 0;
     for (const Index j : shortlist) alpha_max = std::max(alpha_max, working_set_.entry_alpha(j));
@@ -89,19 +86,18 @@ class PathSolver {
 
   void solve_batch() {
     batch_.clear();
-    const Index end = std::min<Index>(next_ + kBatchSize, std::ssize(stops_));
+    const Index end = std::min<Index>(next_ + batch_size_, std::ssize(stops_));
     for (Index i = next_; i < end; ++i) {
       const bool converged = working_set_.solve(stops_[i].alpha);
       WorkingSet::Solution solution = working_set_.solution();
-      const bool too_large = penalised_count(solution) > grid_.max_features;
-      batch_.push_back(
-          {stops_[i], converged, too_large, std::move(solution), working_set_.residual()});
-      if (too_large) break;
+      const bool ends = too_large(solution);
+      batch_.push_back({stops_[i], converged, ends, std::move(solution), working_set_.residual()});
+      if (ends) break;
     }
   }
 
   // The last residual is a forecast for the end of the next batch: residual/alpha, extrapolated.
-  Check check_batch() {
+  Check::Verdict check_batch() {
     const Index count = std::ssize(batch_);
     Matrix residuals(working_set_.residual().size(), count + 1);
     Vector alphas(count + 1);
@@ -112,10 +108,13 @@ class PathSolver {
     const Index last = count - 1;
     alphas[count] = alphas[last];
     residuals.col(count) = 2 * residuals.col(last) - alphas[last] / alphas[0] * residuals.col(0);
-    Check check(problem_, working_set_, std::move(residuals), std::move(alphas), count,
-                shortlist_size());
-    Check::run({&check, 1});
-    return check;
+    return check(std::move(residuals), std::move(alphas), count);
+  }
+
+  Check::Verdict check(Matrix residuals, Vector alphas, Index count) {
+    const Check one(problem_, working_set_, std::move(residuals), std::move(alphas), count,
+                    shortlist_size());
+    return std::move(Check::run({&one, 1}).front());
   }
 
   void accept(const Trial& trial) {
@@ -131,14 +130,16 @@ class PathSolver {
     next_ = ends ? std::ssize(stops_) : next_ + 1;
   }
 
-  Index penalised_count(const WorkingSet::Solution& solution) const {
-    return std::ranges::count_if(solution,
-                                 [&](auto term) { return problem_.factors[term.index] > 0; });
+  bool too_large(const WorkingSet::Solution& solution) const {
+    const auto penalised = [&](auto term) { return problem_.factors[term.index] > 0; };
+    return std::ssize(solution) > grid_.max_features &&
+           std::ranges::count_if(solution, penalised) > grid_.max_features;
   }
 
   // A longer list slows every solve, and a shorter one costs more passes over X.
   Index shortlist_size() const {
-    const double usual = std::sqrt(problem_.design.cols()) + working_set_.active_count() / 2 + 8;
+    const double usual =
+        std::sqrt(problem_.design.cols()) / 4 + 2 * working_set_.active_count() + 8;
     return std::min<double>(std::ldexp(usual, failures_), problem_.design.cols());
   }
 
@@ -148,6 +149,7 @@ class PathSolver {
   WorkingSet working_set_;
   std::vector<Stop> stops_;
   Index next_ = 0;
+  Index batch_size_ = kBatchSize;
   int failures_ = 0;  // batches in a row that made no progress
   WorkingSet::Solution accepted_;
   std::vector<Trial> batch_;
@@ -156,12 +158,12 @@ class PathSolver {
 
 }  // namespace
 
-void Path::append(double alpha, WorkingSet::Solution solution, double model_rss) {
-  std::ranges::sort(solution, {}, &WorkingSet::Term::index);
-  for (const auto& [index, coef] : solution) {
-    indices.push_back(index);
-    values.push_back(coef);
-  }
+void Path::append(double alpha, const WorkingSet::Solution& solution, double model_rss) {
+  const Index start = starts.back();
+  indices.resize(start + solution.size());
+  values.resize(start + solution.size());
+  std::ranges::transform(solution, indices.begin() + start, &WorkingSet::Term::index);
+  std::ranges::transform(solution, values.begin() + start, &WorkingSet::Term::coef);
   starts.push_back(std::ssize(indices));
   alphas.push_back(alpha);
   rss.push_back(model_rss);

@@ -37,6 +37,7 @@ class Penalty {
   }
 
   bool has_ridge() const { return ridge_ > 0; }
+  bool is_concave() const { return concavity_ > 0; }
 
   // Whether the problem in one coefficient, whose loss has this curvature, has one minimum.
   bool is_convex(double curvature) const { return curvature > concavity_; }

@@ -8,7 +8,7 @@ namespace corrsel {
 // A column that the solver holds in float64, with its part of the solution.
 struct Variable {
   Index index;
-  Vector column;
+  Eigen::Map<const Vector, Eigen::AlignedMax> column;
   double curvature;  // |column|²
   double norm;
   double factor;

@@ -16,44 +16,32 @@ WorkingSet::WorkingSet(const Problem& problem, Vector y, Monitor& monitor)
       monitor_(monitor),
       y_(std::move(y)),
       y_norm_(y_.norm()),
+      cache_(problem.design),
       active_(problem.penalty, y_, monitor) {
   add(problem.unpenalised);
 }
 
 Variable& WorkingSet::load(Index column) {
-  const auto [entry, is_new] = loaded_.try_emplace(column);
-  Variable& variable = entry->second;
-  if (is_new) {
-    variable.index = column;
-    variable.column = problem_.design.column(column);
-    variable.curvature = variable.column.squaredNorm();
-    variable.norm = std::sqrt(variable.curvature);
-    variable.factor = problem_.factors[column];
-    variable.threshold = variable.factor * problem_.penalty.entry_threshold(variable.curvature);
-  }
-  return variable;
+  if (cache_.slot(column) >= 0) return loaded_[cache_.slot(column)];
+  const auto values = cache_.load(column);
+  const double curvature = values.squaredNorm(), factor = problem_.factors[column];
+  const double threshold = factor * problem_.penalty.entry_threshold(curvature);
+  loaded_.push_back({column, values, curvature, std::sqrt(curvature), factor, threshold});
+  return loaded_.back();
 }
 
 void WorkingSet::add(const Indices& columns) {
+  const Index before = size();
   for (const Index column : columns) {
     Variable& variable = load(column);
     if (!std::exchange(variable.in_working_set, true)) members_.push_back(&variable);
   }
+  std::ranges::inplace_merge(members_, members_.begin() + before, {}, &Variable::index);
 }
 
 void WorkingSet::drop_inactive() {
   for (Variable* member : members_) member->in_working_set = member->coef != 0 || !member->factor;
   std::erase_if(members_, [](const Variable* member) { return !member->in_working_set; });
-}
-
-bool WorkingSet::contains(Index column) const {
-  const auto entry = loaded_.find(column);
-  return entry != loaded_.end() && entry->second.in_working_set;
-}
-
-bool WorkingSet::is_active(Index column) const {
-  const auto entry = loaded_.find(column);
-  return entry != loaded_.end() && entry->second.coef != 0;
 }
 
 bool WorkingSet::solve(double alpha) {
@@ -91,10 +79,13 @@ void WorkingSet::descend(Variable& variable, double alpha) {
 
 // The strongest enters first, so that columns which only echo it never enter at all.
 bool WorkingSet::admit_inactive(double alpha) {
-  inactive_.clear();
+  inactive_.resize(members_.size());
+  Index count = 0;
   for (Variable* member : members_) {
-    if (member->coef == 0) inactive_.push_back(member);
+    inactive_[count] = member;
+    count += member->coef == 0;
   }
+  inactive_.resize(count);
   gradients_.resize(inactive_.size());
   dot_columns(columns_of(inactive_), std::ssize(inactive_), y_.size(), residual().data(),
               gradients_.data());
@@ -133,22 +124,21 @@ bool WorkingSet::correct_active(double alpha) {
 }
 
 WorkingSet::Solution WorkingSet::solution() const {
-  Solution terms;
-  terms.reserve(active_count());
-  for (const Variable* v : active_.variables()) terms.push_back({v->index, v->coef});
+  Solution terms(active_count() + 1);
+  Index count = 0;
+  for (const Variable* member : members_) {
+    terms[count] = {member->index, member->coef};
+    count += member->coef != 0;  // no branch predictor could follow this
+  }
+  terms.pop_back();
   return terms;
 }
 
 void WorkingSet::restore(const Solution& solution) {
-  Variables kept;
-  for (const auto& [index, coef] : solution) {
-    kept.push_back(&loaded_.at(index));
-    active_.move(*kept.back(), coef);
-  }
-  std::ranges::sort(kept);
-  for (Index i = active_count() - 1; i >= 0; --i) {
-    Variable* variable = active_.variables()[i];
-    if (!std::ranges::binary_search(kept, variable)) active_.move(*variable, 0);
+  auto term = solution.begin();
+  for (Variable* member : members_) {
+    const bool kept = term != solution.end() && term->index == member->index;
+    active_.move(*member, kept ? (term++)->coef : 0);
   }
   active_.update_gradients();
 }

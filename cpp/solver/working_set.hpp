@@ -1,7 +1,8 @@
 #pragma once
 
-#include <unordered_map>
+#include <deque>
 
+#include "prepare/column_cache.hpp"
 #include "solver/active_set.hpp"
 #include "solver/problem.hpp"
 
@@ -15,16 +16,15 @@ class WorkingSet {
     Index index;
     double coef;
   };
-  using Solution = std::vector<Term>;
+  using Solution = std::vector<Term>;  // by column
 
   // Starts from zero, with the unpenalised columns as its members. `y` is padded.
   WorkingSet(const Problem& problem, Vector y, Monitor& monitor);
   WorkingSet(const WorkingSet&) = delete;
 
-  void add(const Indices& columns);
+  void add(const Indices& columns);  // ascending
   void drop_inactive();
-  bool contains(Index column) const;
-  bool is_active(Index column) const;
+  const Variables& members() const { return members_; }
   Index size() const { return std::ssize(members_); }
 
   // Returns whether the optimality conditions hold, within the tolerance, for every member.
@@ -33,7 +33,7 @@ class WorkingSet {
   Index active_count() const { return std::ssize(active_.variables()); }
   const Vector& residual() const { return active_.residual(); }
   Solution solution() const;
-  void restore(const Solution& solution);  // one that this working set gave
+  void restore(const Solution& solution);  // one whose variables are all members
 
   // The alpha below which a column would leave zero, were the residual to stay as it is.
   double entry_alpha(Index column);
@@ -53,8 +53,9 @@ class WorkingSet {
   Vector y_;
   double y_norm_;
   double rounding_ = 0;  // the size of the rounding error in the residual
-  std::unordered_map<Index, Variable> loaded_;
-  Variables members_;
+  ColumnCache cache_;
+  std::deque<Variable> loaded_;  // by slot of the cache
+  Variables members_;            // by column
   ActiveSet active_;
 
   // Scratch, kept to spare the allocator.

@@ -15,8 +15,8 @@ from corrsel._input.parameters import (
     check_option,
 )
 from corrsel._native import core
-from corrsel._path import Path, as_matrix, warn_unconverged
-from corrsel._prepare import Prepared, prepare
+from corrsel._path import Path, warn_unconverged
+from corrsel._prepare import Models, Prepared, prepare
 from corrsel._solver import (
     GRID_SIZE,
     NO_BOUND,
@@ -104,7 +104,7 @@ def fit_path(
         make_penalty(penalty, l1_ratio, concavity), prepared.factors, grid, tol
     )
     warn_unconverged(path.alphas[path.unconverged].tolist())
-    coef, intercept = prepared.restore(as_matrix(path, data.columns.count), response)
+    coef, intercept = prepared.restore(Models.of(path), response)
     return Path(path.alphas, coef, intercept, data.columns.labels)
 
 
@@ -114,12 +114,12 @@ def _make_grid(
     if max_features is None:
         max_features = NO_BOUND
     check_integer("max_features", max_features, 0, NO_BOUND)
-    if min_ratio is None:
-        min_ratio = usual_min_ratio(prepared)
-    check_number("alpha_min_ratio", min_ratio, "[1e-12, 1)")
+    if min_ratio is not None:
+        check_number("alpha_min_ratio", min_ratio, "[1e-12, 1)")
     if isinstance(alphas, Integral):
         check_integer("alphas", alphas, 1, MAX_ALPHAS)
-        return core.Grid(min_ratio ** np.linspace(0, 1, int(alphas)), True, False, max_features)
+        fractions = (min_ratio or usual_min_ratio(prepared)) ** np.linspace(0, 1, int(alphas))
+        return core.Grid(fractions, True, False, max_features)
     values = as_numbers("alphas", alphas, "(0, inf)")
     check_integer("The number of alphas", len(values), 1, MAX_ALPHAS)
     return core.Grid(-np.sort(-values), False, False, max_features)

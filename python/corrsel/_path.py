@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from scipy.sparse import csc_array
 from sklearn.exceptions import ConvergenceWarning
 
-from corrsel._native import core
 from corrsel._types import Array, Labels
 
 
@@ -29,11 +28,6 @@ class Path:
     coef: csc_array
     intercept: Array
     feature_names: Labels | None = None
-
-
-def as_matrix(path: core.Path, n_features: int) -> csc_array:
-    starts = path.starts
-    return csc_array((path.values, path.indices, starts), shape=(n_features, len(starts) - 1))
 
 
 def warn_unconverged(alphas: list[float], remark: str = "") -> None:

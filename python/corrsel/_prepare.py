@@ -7,18 +7,31 @@ Later steps see columns of norm 1 (less once covariates are projected out) and t
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
+from corrsel._input.arrays import LARGEST_VALUE, check_finite
 from corrsel._input.data import Data
 from corrsel._native import core
 from corrsel._types import Array, ColumnKeys, ColumnValues, Indices, Mask
 
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
+
+
+class Models(NamedTuple):
+    """Sparse models on the prepared scale. Model i has the terms from starts[i] to starts[i + 1]."""
+
+    starts: Indices
+    indices: Indices
+    values: Array
+
+    @classmethod
+    def of(cls, path: core.Path) -> "Models":
+        return cls(path.starts, path.indices, path.values)
 
 
 @dataclass(frozen=True)
@@ -94,8 +107,6 @@ class Prepared:
     def originals(self) -> Indices:
         """For each column, the one that stands for it and its copies."""
         originals = np.arange(self.X.shape[1])
-        if not self.merge_copies:
-            return originals
         labels = self.design.copy_labels()
         for members in _groups(labels):
             # The copy that is cheapest under the penalty; the first of those that tie.
@@ -106,8 +117,10 @@ class Prepared:
     @cached_property
     def is_candidate(self) -> Mask:
         """The columns that a method may select: no covariate, constant, copy or excluded one."""
-        is_original = self.originals == np.arange(self.X.shape[1])
-        return is_original & (self.design.norms > 0) & (self.given_factors < np.inf)
+        mask = (self.design.norms > 0) & (self.given_factors < np.inf)
+        if self.merge_copies:
+            mask &= self.originals == np.arange(len(mask))
+        return mask
 
     @cached_property
     def candidates(self) -> Indices:
@@ -138,13 +151,16 @@ class Prepared:
             standardize=True,
         )
 
-    def restore(self, coef: csc_array, response: Response) -> tuple[csc_array, Array]:
-        """Map models, one a column, to the raw scale, and give them covariates and intercepts."""
-        coef = coef.copy()
-        coef.data /= self.design.scales[coef.indices]
+    def restore(self, models: Models, response: Response) -> tuple[csc_array, Array]:
+        """Map models to the raw scale, one a column, and give them covariates and intercepts."""
+        starts, indices = models.starts, models.indices
+        values = models.values / self.design.scales[indices]
+        coef = csc_array((values, indices, starts), shape=(self.X.shape[1], len(starts) - 1))
         if self.design.independent_covariates:
             coef = coef + self._covariate_terms(coef, response)
-        return coef, response.mean - self.design.means @ coef
+        owners = np.repeat(np.arange(coef.shape[1]), np.diff(coef.indptr))
+        offsets = np.bincount(owners, coef.data * self.design.means[coef.indices], coef.shape[1])
+        return coef, response.mean - offsets
 
     def _covariate_terms(self, coef: csc_array, response: Response) -> csc_array:
         covariates, used = np.array(self.design.independent_covariates), np.unique(coef.indices)
@@ -178,7 +194,12 @@ def prepare(
         )
     projected = unpenalised[:0] if as_given else unpenalised
     options = standardize, fit_intercept, not as_given
-    return Prepared(data.X, data.weights, rows, projected, factors, *options, data.groups)
+    prepared = Prepared(data.X, data.weights, rows, projected, factors, *options, data.groups)
+    # Any NaN, infinity or huge value in the rows that are used shows in the columns' moments.
+    size = prepared.design.deviations.max() + np.abs(prepared.design.means).max()
+    if len(rows) < len(data.X) or not size < LARGEST_VALUE / len(rows):
+        check_finite("X", data.X, data.table)
+    return prepared
 
 
 def once_per_design(

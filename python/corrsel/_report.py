@@ -121,7 +121,7 @@ def _stand_ins(prepared: Prepared, selection: Selection) -> dict[int, list[tuple
         both = np.array([j, *others])
         units = design.columns(both) / design.norms[both]
         pairs = zip(others, (units[:, 0] @ units[:, 1:]).tolist(), strict=True)
-        stand_ins[j] = sorted(pairs, key=lambda pair: -abs(pair[1]))
+        stand_ins[j] = sorted(pairs, key=lambda pair: -abs(pair[1]))[:count]
     return stand_ins
 
 

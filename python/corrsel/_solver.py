@@ -82,9 +82,9 @@ class Regression:
 @once_per_design
 def _gram_factor(prepared: Prepared) -> Array | None:
     """None unless the data are tall, and conditioned well enough to lose nothing by it."""
-    columns = prepared.candidates
-    if prepared.n < max(3 * prepared.X.shape[1], 500) or len(columns) == 0:
+    if prepared.n < max(3 * prepared.X.shape[1], 500) or len(prepared.candidates) == 0:
         return None
+    columns = prepared.candidates
     gram = (prepared.dense.T @ prepared.dense)[np.ix_(columns, columns)]
     factor, failed = lapack.dpotrf(gram)
     if failed or (np.diag(factor) < 1e-3 * prepared.design.norms[columns]).any():

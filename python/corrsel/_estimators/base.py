@@ -10,17 +10,16 @@ from textwrap import dedent
 from typing import TYPE_CHECKING, Self, TypeVar
 
 import numpy as np
-from scipy.sparse import csc_array
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from corrsel._input.arrays import column_labels
+from corrsel._input.arrays import check_finite, column_labels
 from corrsel._input.columns import Columns
 from corrsel._input.data import Data, read_data, read_matrix, read_response
 from corrsel._input.parameters import check_integer
-from corrsel._prepare import Prepared, Response, prepare
+from corrsel._prepare import Models, Prepared, Response, prepare
 from corrsel._report import Report, Selection
 from corrsel._runtime import Runtime
 from corrsel._types import Array, ColumnKeys, Mask, Seed, Table
@@ -157,6 +156,7 @@ class Regressor(RegressorMixin, ThreadedSelector):
                 f"X has {values.shape[1]} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input."
             )
+        check_finite("X", values, X)
         used = np.flatnonzero(self.coef_)
         return values[:, used] @ self.coef_[used] + self.intercept_
 
@@ -177,7 +177,7 @@ def _restore(prepared: Prepared, response: Response, selection: Selection) -> tu
         columns = prepared.design.columns(selected)
         coef[selected] = np.linalg.lstsq(columns, response.values, rcond=None)[0]
     used = np.flatnonzero(coef)
-    model = csc_array((coef[used], used, [0, len(used)]), shape=(len(coef), 1))
+    model = Models(np.array([0, len(used)]), used, coef[used])
     restored, intercept = prepared.restore(model, response)
     return restored.toarray()[:, 0], float(intercept[0])
 

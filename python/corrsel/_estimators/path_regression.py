@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from scipy.sparse import csc_array
 from sklearn.utils.validation import check_is_fitted
 
 from corrsel._estimators.base import COVARIATES_DOC, RUNTIME_DOC, Regressor
@@ -14,7 +13,7 @@ from corrsel._input.data import Data
 from corrsel._input.parameters import check_flag, check_integer, check_number, check_option
 from corrsel._methods.ridge import adaptive_factors
 from corrsel._path import Path, warn_unconverged
-from corrsel._prepare import Prepared, Response, prepare
+from corrsel._prepare import Models, Prepared, Response, prepare
 from corrsel._report import Selection
 from corrsel._runtime import Runtime
 from corrsel._solver import NO_BOUND, check_shape
@@ -172,10 +171,7 @@ class PathRegression(Regressor):
         choice = self._choose(columns, prepared, response)
         self._warn(choice)
         candidates, path = choice.candidates, choice.candidates.paths[choice.path_number]
-        indices = candidates.plan.in_user_columns(path.indices)
-        penalised = csc_array(
-            (path.values, indices, path.starts), (columns.count, len(path.alphas))
-        )
+        penalised = Models(path.starts, candidates.plan.in_user_columns(path.indices), path.values)
         self.alpha_ = float(candidates.alphas[choice.index])
         self.path_ = Path(path.alphas, *prepared.restore(penalised, response), columns.labels)
         self.ebic_gamma_ = choice.gamma
@@ -184,7 +180,7 @@ class PathRegression(Regressor):
         selected, values = candidates.terms(choice.index)
         coef = np.zeros(columns.count)
         coef[selected] = values
-        order = _order_of_entry(penalised)
+        order = _order_of_entry(penalised, columns.count)
         priority = -np.nan_to_num(order, nan=np.inf)
         return self._record(choice, Selection(selected, coef, {"entry_order": order}, priority))
 
@@ -239,10 +235,12 @@ class PathRegression(Regressor):
             )
 
 
-def _order_of_entry(path: csc_array) -> Array:
+def _order_of_entry(path: Models, n_features: int) -> Array:
     """1 for the first variable to enter, and so on; NaN for one that never does."""
     entered, first = np.unique(path.indices, return_index=True)
-    steps = np.searchsorted(path.indptr, first, side="right")
-    order = np.full(path.shape[0], np.nan)
-    order[entered[np.lexsort((-np.abs(path.data[first]), steps))]] = np.arange(1, len(entered) + 1)
+    steps = np.searchsorted(path.starts, first, side="right")
+    order = np.full(n_features, np.nan)
+    order[entered[np.lexsort((-np.abs(path.values[first]), steps))]] = np.arange(
+        1, len(entered) + 1
+    )
     return order

@@ -15,12 +15,16 @@ from corrsel._types import Array, Table
 
 @dataclass(frozen=True)
 class Data:
-    """The predictors and weights, as plain arrays that may share the caller's memory."""
+    """The predictors and weights, as plain arrays that may share the caller's memory.
+
+    X is not yet known to be finite: preparing it finds that out without another pass.
+    """
 
     X: Array
     weights: Array
     columns: Columns
     groups: NDArray[Any] | None
+    table: Table  # X as it was given
 
 
 def read_matrix(X: Table) -> Array:
@@ -35,7 +39,6 @@ def read_matrix(X: Table) -> Array:
             raise ValueError(
                 f"X has 0 {unit}(s) (shape={values.shape}) while a minimum of 1 is required."
             )
-    check_finite("X", values, X)
     return values
 
 
@@ -57,7 +60,7 @@ def read_data(X: Table, sample_weight: Table = None, groups: Table = None) -> Da
     if groups is not None:
         check_rows("groups", groups, np.atleast_1d(groups).shape, X, values.shape)
         groups = np.asarray(groups)
-    return Data(values, weights, Columns(values.shape[1], column_labels(X)), groups)
+    return Data(values, weights, Columns(values.shape[1], column_labels(X)), groups, X)
 
 
 def read_response(y: Table, X: Table, data: Data, *, warn_if_column: bool = False) -> Array:

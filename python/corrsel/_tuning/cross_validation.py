@@ -8,8 +8,7 @@ import numpy as np
 from sklearn.model_selection import check_cv
 
 from corrsel._input.parameters import check_integer
-from corrsel._path import as_matrix
-from corrsel._prepare import Prepared, Response
+from corrsel._prepare import Models, Prepared, Response
 from corrsel._runtime import Runtime
 from corrsel._tuning.candidates import Candidates
 from corrsel._tuning.choice import Choice
@@ -59,7 +58,7 @@ def _errors(fitted: Candidates, test: Indices) -> list[Array]:
     prepared, response = fitted.plan.prepared, fitted.plan.response
     errors = []
     for model in fitted.models:
-        coef, intercept = prepared.restore(as_matrix(model, prepared.X.shape[1]), response)
+        coef, intercept = prepared.restore(Models.of(model), response)
         used = np.unique(coef.indices)
         predictions = prepared.X[np.ix_(test, used)] @ coef[used] + intercept
         squares = (response.raw[test, None] - predictions) ** 2
