@@ -152,6 +152,7 @@ def test_tuning_has_a_curve_for_each_threshold_and_rings_the_choice(data, x, cri
     (ring,) = lines(ax, marker="o")
     np.testing.assert_array_equal(ring.get_xydata(), table.loc[table["chosen"], [x, "score"]])
     assert bool(ax.collections) == (criterion == "cv")
+    assert ax.get_ylabel().startswith({"ebic": "EBIC", "cv": "Cross-validated"}[criterion])
 
 
 def test_tuning_bar_spans_one_standard_error(data):

@@ -42,6 +42,7 @@ def tuning(model: PathRegression, *, x: str = "n_selected", ax: "Axes | None" = 
     check_option("x", x, ("n_selected", "alpha"))
     ax = prepare_axes(ax)
     table, setting = model.tuning_table(), model._setting
+    table = table[np.isfinite(table["score"])]  # the rest are beyond the bound on size
     curves = [(None, table)] if setting is None else list(table.groupby(setting))
     # The settings are ordered, and so are these colours. The palest are left out.
     colors = require("matplotlib", "plot").colormaps["viridis"](np.linspace(0, 0.85, len(curves)))
@@ -55,14 +56,19 @@ def tuning(model: PathRegression, *, x: str = "n_selected", ax: "Axes | None" = 
 
     if setting:
         ax.legend(title=setting, **LEGEND_BESIDE)
-    criterion = "Cross-validated squared error" if "std_error" in table else model.criterion.upper()
-    ax.set_ylabel(criterion)
+    ax.set_ylabel(_criterion_name(model.ebic_gamma_))
     if x == "alpha":
         use_alpha_axis(ax)
     else:
         ax.set_xlabel("Variables selected")
         ax.locator_params(axis="x", integer=True, min_n_ticks=1)
     return ax
+
+
+def _criterion_name(gamma: float | None) -> str:
+    if gamma is None:
+        return "Cross-validated squared error"
+    return f"EBIC, weight {gamma:g}" if gamma else "BIC"
 
 
 def _mark_choice(ax: "Axes", curve: "pd.DataFrame", chosen: "pd.DataFrame", x: str) -> None:
