@@ -10,7 +10,7 @@
 namespace corrsel {
 
 // Passes over all columns take them in blocks that fit in registers.
-inline constexpr Index kBlockSize = 2 * kPackSize<float>;
+inline constexpr Index kBlockSize = 4 * kPackSize<float>;
 using Block = Eigen::Array<float, kBlockSize, 1>;
 // One value a column, and zeros up to a whole number of blocks.
 using PerColumn = Eigen::ArrayXf;

@@ -1,6 +1,7 @@
 #include "sampler/support.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace corrsel {
 
@@ -10,6 +11,7 @@ void Support::assign(const Members& members, const Vector& signs, const Slab& sl
   signs_.clear();
   factor_.clear();
   unexplained_.setOnes();
+  just_removed_ = -1;
   for (Index i = 0; i < std::ssize(members); ++i) add(members[i], signs[i]);
 }
 
@@ -19,11 +21,16 @@ void Support::add(const Member& member, double sign) {
   if (!factor_.append(cross, 1 + slab_.ridge)) return;  // a combination of the members
   members_.push_back(member);
   signs_.push_back(sign);
-  update_unexplained(size() - 1, -1);
+  if (std::exchange(just_removed_, -1) == member->index) {
+    unexplained_.swap(before_update_);
+  } else {
+    update_unexplained(size() - 1, -1);
+  }
 }
 
 void Support::remove(Index position) {
   update_unexplained(position, 1);
+  just_removed_ = members_[position]->index;
   factor_.remove(position);
   members_.erase(members_.begin() + position);
   signs_.erase(signs_.begin() + position);
@@ -49,12 +56,13 @@ void Support::update_unexplained(Index position, float direction) {
   Vector column = Vector::Unit(size(), position);
   const double diagonal = factor_.solve(column);
   const Eigen::VectorXf weights = (column / std::sqrt(diagonal)).cast<float>();
+  unexplained_.swap(before_update_);
   for (Index first = 0; first < unexplained_.size(); first += kBlockSize) {
     Block projection = Block::Zero();
     for (Index i = 0; i < weights.size(); ++i) {
       projection += weights[i] * block_at(members_[i]->correlations, first);
     }
-    block_at(unexplained_, first) += direction * projection.square();
+    block_at(unexplained_, first) = block_at(before_update_, first) + direction * projection.square();
   }
 }
 

@@ -27,7 +27,8 @@ class Support {
     }
   };
 
-  explicit Support(const Columns& columns) : unexplained_(columns.padded_size()) {}
+  explicit Support(const Columns& columns)
+      : unexplained_(columns.padded_size()), before_update_(columns.padded_size()) {}
 
   Index size() const { return std::ssize(members_); }
   const Members& members() const { return members_; }
@@ -50,6 +51,9 @@ class Support {
   Slab slab_{};
   Cholesky factor_;  // of H
   PerColumn unexplained_;
+  // Most removals are undone at once, which then costs no pass over the columns.
+  PerColumn before_update_;
+  Index just_removed_ = -1;
 };
 
 }  // namespace corrsel
