@@ -12,7 +12,7 @@ constexpr Index kMaxDepth = kPackSize<float> == 16 ? 8 : 4;
 
 // Multiplies one panel by the vectors from `first` on. The folds unroll over the vectors, which
 // keeps every accumulator in a register.
-template <Index... kVector>
+template <bool kAbsolute, Index... kVector>
 void multiply_block(std::integer_sequence<Index, kVector...>, const float* panel,
                     const Panels::Vectors& vectors, Index first, float* out, Index stride) {
   constexpr Index kHalf = kPackSize<float>;
@@ -23,18 +23,23 @@ void multiply_block(std::integer_sequence<Index, kVector...>, const float* panel
     const Pack<float> left = pack_at(panel), right = pack_at(panel + kHalf);
     ((low[kVector] += left * row[kVector], high[kVector] += right * row[kVector]), ...);
   }
-  ((pack_at(out + (first + kVector) * stride) = low[kVector].abs()), ...);
-  ((pack_at(out + (first + kVector) * stride + kHalf) = high[kVector].abs()), ...);
+  if constexpr (kAbsolute) {
+    ((low[kVector] = low[kVector].abs(), high[kVector] = high[kVector].abs()), ...);
+  }
+  ((pack_at(out + (first + kVector) * stride) = low[kVector]), ...);
+  ((pack_at(out + (first + kVector) * stride + kHalf) = high[kVector]), ...);
 }
 
 // Takes the vectors in blocks of kDepth, and what is left in smaller blocks.
-template <Index kDepth>
+template <bool kAbsolute, Index kDepth>
 void multiply_panel(const float* panel, const Panels::Vectors& vectors, Index first, float* out,
                     Index stride) {
   for (; first + kDepth <= vectors.cols(); first += kDepth) {
-    multiply_block(std::make_integer_sequence<Index, kDepth>(), panel, vectors, first, out, stride);
+    multiply_block<kAbsolute>(std::make_integer_sequence<Index, kDepth>(), panel, vectors, first,
+                              out, stride);
   }
-  if constexpr (kDepth > 1) multiply_panel<kDepth / 2>(panel, vectors, first, out, stride);
+  if constexpr (kDepth > 1)
+    multiply_panel<kAbsolute, kDepth / 2>(panel, vectors, first, out, stride);
 }
 
 }  // namespace
@@ -42,12 +47,20 @@ void multiply_panel(const float* panel, const Panels::Vectors& vectors, Index fi
 Panels::Panels(Index rows, Index cols)
     : rows_(rows), cols_(round_up(cols, kWidth)), data_(kWidth, cols_ / kWidth * rows) {}
 
-Eigen::ArrayXXf Panels::absolute_products(const Vectors& vectors) const {
+template <bool kAbsolute>
+Eigen::ArrayXXf Panels::multiply(const Vectors& vectors) const {
   Eigen::ArrayXXf products(cols_, vectors.cols());
   for (Index j = 0; j < cols_; j += kWidth) {
-    multiply_panel<kMaxDepth>(data_.data() + j * rows_, vectors, 0, products.data() + j, cols_);
+    multiply_panel<kAbsolute, kMaxDepth>(data_.data() + j * rows_, vectors, 0, products.data() + j,
+                                         cols_);
   }
   return products;
+}
+
+Eigen::ArrayXXf Panels::products(const Vectors& vectors) const { return multiply<false>(vectors); }
+
+Eigen::ArrayXXf Panels::absolute_products(const Vectors& vectors) const {
+  return multiply<true>(vectors);
 }
 
 }  // namespace corrsel

@@ -21,7 +21,8 @@ class Panels {
   // The transpose of the panel that starts at a column. Lanes past the last column must be zero.
   auto panel(Index first_column) { return data_.middleCols(first_column / kWidth * rows_, rows_); }
 
-  // |X'vectors|, with rows of zeros up to a whole number of panels.
+  // X'vectors and its absolute values, with rows of zeros up to a whole number of panels.
+  Eigen::ArrayXXf products(const Vectors& vectors) const;
   Eigen::ArrayXXf absolute_products(const Vectors& vectors) const;
 
   // Bounds the error of one product of unit vectors, the rounding of both to float32 included.
@@ -29,6 +30,9 @@ class Panels {
   double error_bound() const { return (rows_ + 2.0) * std::numeric_limits<float>::epsilon(); }
 
  private:
+  template <bool kAbsolute>
+  Eigen::ArrayXXf multiply(const Vectors& vectors) const;
+
   Index rows_, cols_;
   Tile<float> data_;
 };
