@@ -29,40 +29,40 @@ void check_priors(const Priors& priors, Index columns) {
   }
   const Index max_size = priors.log_size_prior.size() - 1;
   require(max_size >= 1 && max_size <= columns, "the largest size is out of range");
-  require(priors.profiles.rows() > 0 && priors.profiles.cols() == columns,
+  require(priors.profiles.rows() > 0 && priors.profiles.cols() >= columns,
           "need one weight a column in every profile");
   require((priors.profiles.array() >= 1e-12 && priors.profiles.array() <= 1).all(),
           "a profile's weights are out of range");
   require(priors.log_shares.size() == priors.profiles.rows() + 1,
           "need one share a profile, and one for anchors");
-  require(priors.log_size_prior.allFinite() && priors.log_shares.allFinite(),
+  require(priors.log_size_prior.allFinite() &&
+              priors.log_shares.head(priors.profiles.rows()).allFinite() &&
+              priors.log_shares.tail(1)[0] <= 0,
           "log probabilities must be finite");
 }
 
-Posterior sample(const Design& design, const VectorView& y, Index dof, const IndexArray& columns,
-                 const Vector& signs, const Priors& priors, const std::vector<Indices>& starts,
-                 const Vector& tolerances, std::uint64_t seed, Index threads,
-                 const py::object& progress) {
+Posterior sample(const Design& design, const VectorView& y, Index dof, const Priors& priors,
+                 const std::vector<Indices>& starts, const Vector& tolerances, std::uint64_t seed,
+                 Index threads, const py::object& progress) {
   const Vector response = padded_response(design, y);
-  const Indices order = to_indices(columns);
   require(response.norm() > 0 && std::isfinite(response.norm()), "the response must vary");
   require(dof > 0, "need a degree of freedom");
-  require(all_below(order, design.cols()), "columns are out of range");
-  require((design.norms()(order).array() > 0).all(), "columns must vary");
-  require(signs.size() == std::ssize(order) && (signs.array().abs() == 1).all(),
-          "need one sign a column");
-  check_priors(priors, std::ssize(order));
+  require((design.norms().array() > 0).all(), "columns must vary");
+  check_priors(priors, design.cols());
   require(!starts.empty() && tolerances.size() > 0, "need a start and a round");
   for (const Indices& start : starts) {
-    require(all_below(start, std::ssize(order)) && are_distinct(start) &&
+    require(all_below(start, design.cols()) && are_distinct(start) &&
                 std::ssize(start) < priors.log_size_prior.size(),
             "a start is out of range");
   }
   return monitored(
       [&](Monitor& monitor) {
-        Columns view(design, response, order, signs);
+        Columns view(design, response);
         const Target target{
-            view, dof, priors.slabs, {priors.log_size_prior, priors.profiles, priors.log_shares}};
+            view,
+            dof,
+            priors.slabs,
+            {design.cols(), priors.log_size_prior, priors.profiles, priors.log_shares}};
         return sample_posterior(target, starts, {tolerances, seed, threads}, monitor);
       },
       progress);

@@ -15,11 +15,9 @@ constexpr float kLowestNeighbourLevel = 1e-3f;
 
 }  // namespace
 
-Columns::Columns(const Design& design, const Vector& response, Indices order, Vector signs)
+Columns::Columns(const Design& design, const Vector& response)
     : design_(design),
       response_(response.normalized()),
-      order_(std::move(order)),
-      signs_(std::move(signs)),
       response_correlations_(correlate(response_)),
       cache_(size()) {
   const Index column_bytes = sizeof(float) * padded_size() + sizeof(double) * design.rows();
@@ -51,7 +49,7 @@ Members Columns::get(const Indices& indices) {
 Member Columns::compute(Index index) const {
   auto column = std::make_shared<Column>();
   column->index = index;
-  column->values = signs_[index] * design_.column(order_[index]).normalized();
+  column->values = design_.column(index).normalized();
   column->response_correlation = column->values.dot(response_);
 
   PerColumn& correlations = column->correlations = correlate(column->values);
@@ -66,16 +64,10 @@ Member Columns::compute(Index index) const {
 }
 
 PerColumn Columns::correlate(const Vector& values) const {
-  PerColumn products(round_up(design_.cols(), Panels::kWidth));
-  design_.panels().multiply(values.head(design_.rows()).cast<float>(),
-                            [&](Index first, const Panels::Tile<float>& tile) {
-                              products.segment<Panels::kWidth>(first) = tile.col(0);
-                            });
-  PerColumn ordered(padded_size());
-  for (Index j = 0; j < size(); ++j) ordered[j] = products[order_[j]];
-  ordered.head(size()) *= signs_.array().cast<float>();
-  ordered.tail(padded_size() - size()).setZero();
-  return ordered;
+  PerColumn products = PerColumn::Zero(padded_size());
+  products.head(size()) =
+      design_.panels().products(values.head(design_.rows()).cast<float>()).topRows(size());
+  return products;
 }
 
 }  // namespace corrsel

@@ -10,7 +10,7 @@
 namespace corrsel {
 
 // Passes over all columns take them in blocks that fit in registers.
-inline constexpr Index kBlockSize = 4 * kPackSize<float>;
+inline constexpr Index kBlockSize = 2 * Panels::kWidth;
 using Block = Eigen::Array<float, kBlockSize, 1>;
 // One value a column, and zeros up to a whole number of blocks.
 using PerColumn = Eigen::ArrayXf;
@@ -37,13 +37,13 @@ struct Column {
 using Member = std::shared_ptr<const Column>;
 using Members = std::vector<Member>;
 
-// The sampler's view of a design: some of its columns, in a given order, each with a given sign and
-// norm 1. Correlations cost O(np) a column, so those of recent columns are kept, for all threads.
+// The sampler's view of a design. Correlations cost O(np) a column, so those of recent columns are
+// kept, for all threads.
 class Columns {
  public:
-  Columns(const Design& design, const Vector& response, Indices order, Vector signs);
+  Columns(const Design& design, const Vector& response);
 
-  Index size() const { return std::ssize(order_); }
+  Index size() const { return design_.cols(); }
   Index padded_size() const { return round_up(size(), kBlockSize); }
   const PerColumn& response_correlations() const { return response_correlations_; }
 
@@ -56,8 +56,6 @@ class Columns {
 
   const Design& design_;
   Vector response_;  // of norm 1
-  Indices order_;
-  Vector signs_;
   PerColumn response_correlations_;
 
   std::mutex mutex_;

@@ -62,7 +62,8 @@ void Support::update_unexplained(Index position, float direction) {
     for (Index i = 0; i < weights.size(); ++i) {
       projection += weights[i] * block_at(members_[i]->correlations, first);
     }
-    block_at(unexplained_, first) = block_at(before_update_, first) + direction * projection.square();
+    block_at(unexplained_, first) =
+        block_at(before_update_, first) + direction * projection.square();
   }
 }
 

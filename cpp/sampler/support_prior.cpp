@@ -30,16 +30,17 @@ Vector log_symmetric_polynomials(const Eigen::ArrayXf& weights, Index degree) {
 
 }  // namespace
 
-SupportPrior::SupportPrior(Vector log_size_prior, const RowMatrix& profiles, Vector log_shares)
+SupportPrior::SupportPrior(Index columns, Vector log_size_prior, const RowMatrix& profiles,
+                           Vector log_shares)
     : log_size_prior_(std::move(log_size_prior)),
-      profiles_(profiles.cast<float>()),
+      profiles_(profiles.leftCols(columns).cast<float>()),
       log_shares_(std::move(log_shares)),
       log_normalisers_(max_size() + 1, profiles.rows()),
-      log_factorials_(Vector::Zero(profiles.cols())) {
+      log_factorials_(Vector::Zero(columns)) {
   for (Index i = 0; i < profiles.rows(); ++i) {
-    log_normalisers_.col(i) = log_symmetric_polynomials(profiles_.row(i), max_size());
+    log_normalisers_.col(i) = log_symmetric_polynomials(profiles.row(i).cast<float>(), max_size());
   }
-  for (Index i = 1; i < profiles.cols(); ++i) {
+  for (Index i = 1; i < columns; ++i) {
     log_factorials_[i] = log_factorials_[i - 1] + std::log(i);
   }
 }

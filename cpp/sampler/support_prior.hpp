@@ -18,8 +18,9 @@ struct Emphasis {
 class SupportPrior {
  public:
   // `profiles` has one row of weights in (0, 1] for each. `log_shares` has their prior
-  // probabilities, and last that of having an anchor.
-  SupportPrior(Vector log_size_prior, const RowMatrix& profiles, Vector log_shares);
+  // probabilities, and last that of having an anchor. The chains use the first `columns` columns;
+  // any others only take their share of the prior.
+  SupportPrior(Index columns, Vector log_size_prior, const RowMatrix& profiles, Vector log_shares);
 
   Index max_size() const { return log_size_prior_.size() - 1; }
   Index profiles() const { return profiles_.rows(); }

@@ -132,8 +132,6 @@ def sample_posterior(
     design: Design,
     y: Array,
     dof: int,
-    columns: Indices,
-    signs: Array,
     priors: Priors,
     starts: Sequence[Sequence[int]],
     tolerances: Array,

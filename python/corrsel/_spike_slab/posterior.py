@@ -2,25 +2,24 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
 
-from corrsel._methods.precision import ridge_variances
-from corrsel._methods.spectrum import decompose
 from corrsel._native import core
 from corrsel._prepare import Prepared, Response
 from corrsel._runtime import Runtime
-from corrsel._solver import Regression, deep_grid
-from corrsel._spike_slab import priors
-from corrsel._tuning.criteria import information
+from corrsel._solver import Regression
+from corrsel._spike_slab import priors, search
 from corrsel._types import Array, Indices
 
 # Chains disagree when a probability has a larger standard error than this.
 DISAGREEMENT = 0.15
 _MIN_ROUNDS = 4
-_LARGEST_START = 100
+_PILOT_RUNS = 2
+_EXAMPLES = 12
 
 
 @dataclass(frozen=True)
@@ -39,75 +38,74 @@ class Posterior:
         zeros = np.zeros((3, p))
         return cls(zeros[0], zeros[1], zeros[2], csr_array((1, p)), np.array(priors.SHARES), 0)
 
+    @classmethod
+    def of(cls, result: core.Posterior, p: int, columns: Indices, units: Array) -> "Posterior":
+        """From the core's sums over `columns`, whose coefficients are in the given units."""
+        tally, supports = result.tally, result.tally.supports
+        count = len(supports)
+        probabilities, errors, coef = np.zeros((3, p))
+        probabilities[columns] = np.minimum(tally.probabilities / count, 1)
+        errors[columns] = result.standard_errors
+        coef[columns] = tally.coefficients / count * units
+        members = columns[[j for support in supports for j in support]]
+        offsets = np.cumsum([0, *map(len, supports)])
+        matrix = csr_array((np.ones(len(members)), members, offsets), shape=(count, p))
+        sweeps = result.rounds * core.SWEEPS_PER_ROUND
+        return cls(probabilities, errors, coef, matrix, tally.emphases / count, sweeps)
+
+    def examples(self, count: int) -> list[Indices]:
+        """Supports from across the run."""
+        supports = np.split(self.supports.indices, self.supports.indptr[1:-1])
+        return supports[:: max(len(supports) // count, 1)]
+
 
 def sample(
     prepared: Prepared, response: Response, tol: float, max_sweeps: int | None, runtime: Runtime
 ) -> Posterior:
-    p = prepared.X.shape[1]
     if prepared.dof < 1 or len(prepared.candidates) == 0 or not response.values.any():
-        return Posterior.empty(p)
-    order, signs = arrange(prepared, response)
-    columns = prepared.candidates[order]
+        return Posterior.empty(prepared.X.shape[1])
     regression = Regression.of(prepared, response)
-    positions = np.zeros(p, dtype=np.intp)
-    positions[columns] = np.arange(len(columns))
-    starts = [positions[start].tolist() for start in _starts(prepared, regression)]
-    tolerances = _tolerances(len(columns), tol, max_sweeps)
-
-    problem = regression.design, regression.y, prepared.dof, columns, signs
-    plan = priors.priors(prepared, order), starts, tolerances, int(runtime.rng().integers(2**63))
-    tasks = len(starts) * len(priors.POWERS) + core.CHAINS * len(tolerances)
-    with runtime.progress("Chains", tasks) as progress:
-        result = core.sample_posterior(*problem, *plan, runtime.threads, progress)
-
-    tally, supports = result.tally, result.tally.supports
-    count, units = len(supports), np.linalg.norm(response.values) / prepared.design.norms[columns]
-    probabilities, errors, coef = np.zeros((3, p))
-    probabilities[columns] = np.minimum(tally.probabilities / count, 1)
-    errors[columns] = result.standard_errors
-    coef[columns] = tally.coefficients / count * signs * units
-    members = columns[[j for support in supports for j in support]]
-    offsets = np.cumsum([0, *map(len, supports)])
-    matrix = csr_array((np.ones(len(members)), members, offsets), shape=(count, p))
-    sweeps = result.rounds * core.SWEEPS_PER_ROUND
-    posterior = Posterior(probabilities, errors, coef, matrix, tally.emphases / count, sweeps)
+    run = partial(_run_chains, prepared, response, regression, runtime)
+    starts, columns = search.penalised_starts(prepared, regression), prepared.candidates
+    if len(columns) > search.MOST_COLUMNS:
+        # Short runs show which columns matter, given the others.
+        columns = search.pool(prepared, response, starts)
+        found: list[Indices] = []
+        for _ in range(_PILOT_RUNS):
+            found = run(columns, starts + found[-1:], np.zeros(_MIN_ROUNDS)).examples(_EXAMPLES)
+            columns = search.pool(prepared, response, starts + found)
+        starts += found[-1:]
+    posterior = run(columns, starts, _tolerances(len(columns), tol, max_sweeps))
     _warn_if_unreliable(posterior, tol)
     return posterior
 
 
-def arrange(prepared: Prepared, response: Response) -> tuple[Indices, Array]:
-    """An order and signs for the candidates that do not change when columns are moved or negated.
-
-    The most correlated with y leads, and the signs align its clear correlates with it. The rest
-    follow X's first principal component: a chance correlation with the leader would leak y.
-    """
-    correlations = response.correlations[prepared.candidates]
-    order = np.argsort(-np.abs(correlations).round(12), kind="stable")
-    columns = prepared.candidates[order]
-    leader = prepared.design.columns(columns[:1])[:, 0] * np.copysign(1, correlations[order[0]])
-    with_leader = Response(leader, leader, 0, prepared.design).correlations[columns]
-    loadings = decompose(prepared).rotated[0, columns]
-    fallback = loadings * np.copysign(1, loadings[0] * with_leader[0])
-    is_clear = np.abs(with_leader) >= min(3 / np.sqrt(prepared.dof), 0.9)
-    return order, np.copysign(1, np.where(is_clear, with_leader, fallback))
-
-
-def _starts(prepared: Prepared, regression: Regression) -> list[Indices]:
-    """The Lasso, MCP and SPAC supports under a lenient EBIC, as chains shed columns with ease."""
-    p, total = len(prepared.candidates), float(regression.y @ regression.y)
-    plain = np.where(prepared.is_candidate, prepared.design.norms, np.inf)
-    spac = plain.copy()
-    spac[prepared.candidates] *= plain[prepared.candidates] / np.sqrt(ridge_variances(prepared))
-    lasso, mcp = core.Penalty.elastic_net(1, 0), core.Penalty.mcp(3)
-    bound = min(priors.max_size(prepared), prepared.dof // 3 + 1, _LARGEST_START)
-    starts = []
-    for penalty, factors in (lasso, plain), (mcp, plain), (lasso, spac):
-        path = regression.solve(penalty, factors, deep_grid(prepared, bound))
-        path = regression.score(path, refit=True)
-        scores = information(path.rss, np.diff(path.starts), total, prepared.n, p, gamma=0.5)
-        best = scores.argmin()
-        starts.append(path.indices[path.starts[best] : path.starts[best + 1]])
-    return starts
+def _run_chains(
+    prepared: Prepared,
+    response: Response,
+    regression: Regression,
+    runtime: Runtime,
+    columns: Indices,
+    starts: list[Indices],
+    tolerances: Array,
+) -> Posterior:
+    columns, signs = search.arrange(prepared, response, columns)
+    X = regression.design.columns(columns)
+    X *= signs
+    design = core.Design(X, core.Recipe(np.arange(len(X)), np.ones(len(X)), False, False))
+    plan = (
+        priors.priors(prepared, columns),
+        [np.flatnonzero(np.isin(columns, start)).tolist() for start in starts],
+        tolerances,
+        int(runtime.rng().integers(2**63)),
+    )
+    tasks = len(starts) * len(priors.POWERS) + core.CHAINS * len(tolerances)
+    with runtime.progress("Chains", tasks) as progress:
+        result = core.sample_posterior(
+            design, regression.y, prepared.dof, *plan, runtime.threads, progress
+        )
+    units = signs * np.linalg.norm(response.values) / prepared.design.norms[columns]
+    return Posterior.of(result, prepared.X.shape[1], columns, units)
 
 
 def _tolerances(p: int, tol: float, max_sweeps: int | None) -> Array:

@@ -24,14 +24,23 @@ SIGN_SHARES = {core.Signs.NONE: 0.4, core.Signs.FREE: 0.3, core.Signs.ALIGNED: 0
 SPREAD = 0.2
 
 
-def priors(prepared: Prepared, order: Indices) -> core.Priors:
-    """For the candidates taken in `order`."""
-    sizes = log_size_prior(max_size(prepared), prepared.dof)
-    variances = (ridge_variances(prepared) / prepared.design.norms[prepared.candidates] ** 2)[order]
+def priors(prepared: Prepared, columns: Indices) -> core.Priors:
+    """For a sampler that sees these candidates, in this order."""
+    unseen = np.setdiff1d(prepared.candidates, columns, assume_unique=True)
+    variances = residual_variances(prepared)[np.concatenate([columns, unseen])]
     profiles = (variances / variances.max()) ** np.array(POWERS)[:, None]
-    return core.Priors(
-        slabs(prepared.dof), sizes, np.maximum(profiles, LOWEST_WEIGHT), np.log(SHARES)
-    )
+    log_shares = np.log(SHARES)
+    if unseen.size:
+        log_shares[-1] = -np.inf  # an anchor's neighbours cannot be counted
+    sizes = log_size_prior(max_size(prepared), prepared.dof)
+    return core.Priors(slabs(prepared.dof), sizes, np.maximum(profiles, LOWEST_WEIGHT), log_shares)
+
+
+def residual_variances(prepared: Prepared) -> Array:
+    """In proportion to the share of each column that the others leave; 1 for non-candidates."""
+    variances, columns = np.ones(prepared.X.shape[1]), prepared.candidates
+    variances[columns] = ridge_variances(prepared) / prepared.design.norms[columns] ** 2
+    return variances
 
 
 def max_size(prepared: Prepared) -> int:

@@ -1,0 +1,70 @@
+"""Where the sampler looks: its starts, and the columns that it sees."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from corrsel._methods.spectrum import decompose
+from corrsel._native import core
+from corrsel._prepare import Prepared, Response
+from corrsel._solver import Regression, deep_grid
+from corrsel._spike_slab.priors import max_size, residual_variances
+from corrsel._tuning.criteria import information
+from corrsel._types import Array, Indices
+
+_LARGEST_START = 100
+# Beyond this many candidates the sampler sees only a pool of about half as many.
+MOST_COLUMNS = 20_000
+
+
+def penalised_starts(prepared: Prepared, regression: Regression) -> list[Indices]:
+    """The Lasso, MCP and SPAC supports under a lenient EBIC, as chains shed columns with ease."""
+    p, total = len(prepared.candidates), float(regression.y @ regression.y)
+    plain = np.where(prepared.is_candidate, prepared.design.norms, np.inf)
+    spac = plain / np.sqrt(residual_variances(prepared))
+    lasso, mcp = core.Penalty.elastic_net(1, 0), core.Penalty.mcp(3)
+    grid = deep_grid(prepared, min(max_size(prepared), prepared.dof // 3 + 1, _LARGEST_START))
+    starts = []
+    for penalty, factors in (lasso, plain), (mcp, plain), (lasso, spac):
+        path = regression.score(regression.solve(penalty, factors, grid), refit=True)
+        best = information(path.rss, np.diff(path.starts), total, prepared.n, p, gamma=0.5).argmin()
+        starts.append(path.indices[path.starts[best] : path.starts[best + 1]])
+    return starts
+
+
+def pool(prepared: Prepared, response: Response, supports: Sequence[Indices]) -> Indices:
+    """The supports' members, and the columns that could best join them or take a member's place."""
+    members = np.unique(np.concatenate(supports))
+    residuals = [response.values]
+    for turn, support in enumerate(supports):
+        for kept in support, np.delete(support, [turn % len(support)] if len(support) else []):
+            basis = np.linalg.qr(prepared.design.columns(kept))[0]
+            residuals.append(response.values - basis @ (response.values @ basis))
+    vectors = np.column_stack(residuals)
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=0), np.finfo(float).tiny)
+    products = prepared.design.multiply(vectors)
+    columns = prepared.candidates
+    gains = np.abs(products, out=products).max(axis=1)[columns] / prepared.design.norms[columns]
+    rankings = (
+        (gains, MOST_COLUMNS // 3),
+        (np.abs(response.correlations[columns]), MOST_COLUMNS // 6),
+        (residual_variances(prepared)[columns], MOST_COLUMNS // 40),
+    )
+    best = [columns[np.argpartition(-scores, count)[:count]] for scores, count in rankings]
+    return np.unique(np.concatenate([members, *best]))
+
+
+def arrange(prepared: Prepared, response: Response, columns: Indices) -> tuple[Indices, Array]:
+    """Order the columns and give them signs, in a way that moving or negating any cannot change.
+
+    The most correlated with y leads, and the signs align its clear correlates with it. The rest
+    follow X's first principal component: a chance correlation with the leader would leak y.
+    """
+    columns = columns[np.argsort(-np.abs(response.correlations[columns]).round(12), kind="stable")]
+    leader = prepared.design.columns(columns[:1])[:, 0]
+    leader *= np.copysign(1, response.correlations[columns[0]])
+    with_leader = Response(leader, leader, 0, prepared.design).correlations[columns]
+    loadings = decompose(prepared).rotated[0, columns]
+    fallback = loadings * np.copysign(1, loadings[0] * with_leader[0])
+    is_clear = np.abs(with_leader) >= min(3 / np.sqrt(prepared.dof), 0.9)
+    return columns, np.copysign(1, np.where(is_clear, with_leader, fallback))
