@@ -46,12 +46,22 @@ def pool(prepared: Prepared, response: Response, supports: Sequence[Indices]) ->
     columns = prepared.candidates
     gains = np.abs(products, out=products).max(axis=1)[columns] / prepared.design.norms[columns]
     rankings = (
-        (gains, MOST_COLUMNS // 3),
-        (np.abs(response.correlations[columns]), MOST_COLUMNS // 6),
+        (gains, MOST_COLUMNS // 4),
+        (np.abs(response.correlations[columns]), MOST_COLUMNS // 20),
+        (_decorrelated_scores(prepared, response)[columns], MOST_COLUMNS // 4),
         (residual_variances(prepared)[columns], MOST_COLUMNS // 40),
     )
     best = [columns[np.argpartition(-scores, count)[:count]] for scores, count in rankings]
     return np.unique(np.concatenate([members, *best]))
+
+
+def _decorrelated_scores(prepared: Prepared, response: Response) -> Array:
+    """Correlations with y once shared factors, which would drown the signals, are damped."""
+    spectrum = decompose(prepared)
+    squares = spectrum.values**2
+    products = spectrum.rotate(response.values) / (squares + np.median(squares)) @ spectrum.rotated
+    scales = prepared.design.norms * np.sqrt(residual_variances(prepared))
+    return np.abs(products) / np.where(prepared.is_candidate, scales, 1)
 
 
 def arrange(prepared: Prepared, response: Response, columns: Indices) -> tuple[Indices, Array]:
