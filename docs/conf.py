@@ -10,6 +10,7 @@ myst_heading_anchors = 3
 default_role = "code"
 napoleon_use_ivar = True
 napoleon_use_rtype = False
+strip_signature_backslash = True  # or fitted attributes lose their trailing underscore
 autodoc_typehints = "none"
 autodoc_default_options = {
     "members": True,

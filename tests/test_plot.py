@@ -21,6 +21,7 @@ ESTIMATORS = [
     corrsel.PenalizedRegression(criterion="cv", cv=3),
     corrsel.PreconditionedRegression(alpha=0.2),
     corrsel.SPACRegression(),
+    corrsel.SpikeSlabRegression(),
     corrsel.StabilitySelection(),
     corrsel.SureScreening(),
     corrsel.PCSimple(),
@@ -172,9 +173,16 @@ def test_evidence_shows_frequencies_and_their_cutoff_without_covariates(data):
     assert lines(ax, label="cutoff 0.9")[0].get_xdata()[0] == 0.9
 
 
-@pytest.mark.parametrize(("column", "drawn"), [(None, "spac"), ("std_coef", "std_coef")])
-def test_evidence_draws_the_methods_own_column_unless_told_another(data, column, drawn):
-    model = corrsel.SPACRegression().fit(*data)
+@pytest.mark.parametrize(
+    ("estimator", "column", "drawn"),
+    [
+        (corrsel.SpikeSlabRegression, None, "probability"),
+        (corrsel.SPACRegression, None, "spac"),
+        (corrsel.SPACRegression, "std_coef", "std_coef"),
+    ],
+)
+def test_evidence_draws_the_methods_own_column_unless_told_another(data, estimator, column, drawn):
+    model = estimator().fit(*data)
     (dots,) = lines(plot.evidence(model, column=column), label="selected")
     np.testing.assert_array_equal(dots.get_xdata(), model.summary(0)[drawn])
 
