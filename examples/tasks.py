@@ -36,6 +36,10 @@ subjects = np.arange(120) // 2  # two samples each
 tuned = corrsel.PenalizedRegression(criterion="cv", cv=GroupKFold(5), one_standard_error=True)
 print(tuned.fit(X, y, groups=subjects).tuning_table().query("chosen"))
 
+# %% Probabilities
+bayes = corrsel.SpikeSlabRegression(fdr=0.1, covariates=adjust.columns).fit(X, y)
+print(bayes.summary()["probability"], bayes.expected_false_, bayes.groups_)
+
 # %% Agreement
 stable = corrsel.StabilitySelection(corrsel.PenalizedRegression("mcp"), covariates=adjust.columns)
 other = corrsel.StabilitySelection(Lasso(alpha=0.3), q=10, covariates=adjust.columns)

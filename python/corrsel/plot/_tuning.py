@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 def tuning(model: PathRegression, *, x: str = "n_selected", ax: "Axes | None" = None) -> "Axes":
     """Draw the criterion over the candidate models, with a ring around the choice.
 
-    There is one curve for each threshold or strength. Under ``criterion="cv"``, a band of one
-    standard error surrounds the curve that holds the choice.
+    There is one curve for each threshold or strength, up to the bound on size. Under
+    ``criterion="cv"``, a band of one standard error surrounds the curve that holds the choice.
 
     Parameters
     ----------
