@@ -5,6 +5,7 @@ Later steps see columns of norm 1 (less once covariates are projected out) and t
 """
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
@@ -23,7 +24,7 @@ Result = TypeVar("Result")
 
 
 class Models(NamedTuple):
-    """Sparse models on the prepared scale. Model i has the terms from starts[i] to starts[i + 1]."""
+    """Models on the prepared scale. Model i has the terms from starts[i] to starts[i + 1]."""
 
     starts: Indices
     indices: Indices
@@ -67,6 +68,10 @@ class Prepared:
     def __getstate__(self) -> dict[str, Any]:
         # These are as large as X and take one pass over it to make again.
         return {key: value for key, value in vars(self).items() if key not in {"design", "dense"}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Dask leaves arrays where they lay in its message, which may be at any alignment.
+        self.__dict__.update(deepcopy(state))
 
     def subset(self, rows: Indices) -> "Prepared":
         """The same preparation, afresh on some of the rows."""
@@ -160,7 +165,7 @@ class Prepared:
             coef = coef + self._covariate_terms(coef, response)
         owners = np.repeat(np.arange(coef.shape[1]), np.diff(coef.indptr))
         offsets = np.bincount(owners, coef.data * self.design.means[coef.indices], coef.shape[1])
-        return coef, response.mean - offsets
+        return coef, np.subtract(response.mean, offsets)
 
     def _covariate_terms(self, coef: csc_array, response: Response) -> csc_array:
         covariates, used = np.array(self.design.independent_covariates), np.unique(coef.indices)

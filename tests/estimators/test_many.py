@@ -1,0 +1,60 @@
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import corrsel
+from corrsel._methods import spectrum
+from corrsel._native import core
+from helpers.estimators import ALL, each, easy_problem, fit
+
+
+@pytest.fixture
+def frames():
+    X = pd.DataFrame(easy_problem(60, 400)[0]).add_prefix("g")
+    noise = np.random.default_rng(1).normal(0, 0.3, (60, 5))
+    return X, pd.DataFrame(X.to_numpy()[:, :5] + noise, columns=list("abcde"))
+
+
+@each(ALL)
+def test_equals_one_fit_for_each_response(estimator, frames):
+    X, Y = frames
+    table = corrsel.fit_many(estimator, X, Y, runners_up=2).set_index("variable")
+    for name in "a", "e":
+        rows = table[table.response == name].drop(columns="response")
+        assert_frame_equal(rows, fit(estimator, X, Y[name]).summary(2))
+
+
+def test_work_on_x_is_done_once(frames, monkeypatch):
+    calls = []
+
+    def count(module, name):
+        original = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a: calls.append(name) or original(*a))
+
+    count(core, "Design")
+    count(core, "nodewise_rss")
+    count(spectrum, "_from_gram")
+    corrsel.fit_many(corrsel.SPACRegression("adaptive", precision="nodewise"), *frames)
+    assert sorted(calls) == ["Design", "_from_gram", "nodewise_rss"]
+
+
+def test_responses_with_nothing_selected_are_counted(frames):
+    X, Y = frames
+    table = corrsel.fit_many(corrsel.PenalizedRegression(), X, Y.assign(a=1.0), n_jobs=2)
+    assert table.response.value_counts(sort=False).tolist() == [0, 1, 1, 1, 1]
+
+
+def test_on_a_dask_cluster_each_worker_gets_x_once(frames):
+    distributed = pytest.importorskip("distributed")
+    X, Y = frames
+    Y = pd.concat([Y] * 8, axis=1, ignore_index=True)
+    model = corrsel.SureScreening(2)
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with distributed.Client(dashboard_address=None, **options) as client:
+        with distributed.get_task_stream(client) as stream, joblib.parallel_config("dask"):
+            table = corrsel.fit_many(model, X, Y, n_jobs=-1)
+    assert_frame_equal(table, corrsel.fit_many(model, X, Y))
+    # X travels with a task, and there are no more tasks than workers.
+    assert len(stream.data) == 2

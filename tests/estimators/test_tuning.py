@@ -1,0 +1,112 @@
+"""The criteria, against their definitions."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import GroupKFold, KFold, LeaveOneGroupOut
+
+from corrsel import GCSRegression, PenalizedRegression, SPACRegression, datasets, fit_path
+from helpers import reference
+from helpers.estimators import PATH_BASED, each, easy_problem, fit
+
+
+@pytest.mark.parametrize("refit", [True, False])
+@pytest.mark.parametrize(("criterion", "gamma"), [("bic", 0), ("ebic", 0.7)])
+@pytest.mark.parametrize("shape", [(50, 200), (600, 12)])
+@pytest.mark.parametrize(
+    "estimator", [PenalizedRegression("scad"), GCSRegression(r2_threshold=0.8)]
+)
+def test_scores_are_those_of_the_original_data(estimator, shape, criterion, gamma, refit):
+    X, y, _ = datasets.make_autoregressive(*shape)
+    options = {"criterion": criterion, "ebic_gamma": 0.7, "refit": refit, "max_features": 20}
+    model = fit(estimator, X, y, covariates=4, **options)
+    expected = []
+    for coef, intercept in zip(model.path_.coef.toarray().T, model.path_.intercept, strict=True):
+        support = np.flatnonzero(coef)
+        rss = ((y - X @ coef - intercept) ** 2).sum()
+        if refit:
+            rss = reference.least_squares_rss(X, y, support)
+        expected.append(reference.ebic(rss, len(support) - 1, shape[0], shape[1] - 1, gamma))
+    table = model.tuning_table()
+    assert_allclose(table.score, expected, atol=1e-6)
+    assert table.score[table.chosen].item() == pytest.approx(min(expected), abs=1e-5)
+    assert table.alpha[table.chosen].item() == model.alpha_
+
+
+@each(PATH_BASED)
+def test_refitted_coefficients_are_weighted_least_squares(estimator):
+    X, y = easy_problem()
+    X, weights = X * np.linspace(1, 9, 120) + 5, np.linspace(0.5, 2, 80)
+    model = fit(estimator, X, y, weights, covariates=[7, 50])
+    support = model.get_support()
+    expected = LinearRegression().fit(X[:, support], y, weights)
+    assert_allclose(model.coef_[support], expected.coef_)
+    assert_allclose(model.predict(X), expected.predict(X[:, support]))
+
+
+def test_a_covariate_is_a_penalty_factor_of_zero():
+    X, y, _ = datasets.make_block(50, 100)
+    model = PenalizedRegression(alpha=0.1, refit=False, covariates=[2, 60]).fit(X + 3, y)
+    path = fit_path(X + 3, y, alphas=[0.1], penalty_factor={2: 0, 60: 0})
+    assert_allclose(model.coef_, path.coef.toarray()[:, 0], atol=1e-10)
+    assert_allclose(model.intercept_, path.intercept[0])
+
+
+def test_a_given_alpha_leaves_the_other_grid_to_the_criterion():
+    model = GCSRegression(alpha=0.3).fit(*easy_problem())
+    table = model.tuning_table()
+    assert (len(table), set(table.alpha), model.alpha_) == (8, {0.3}, 0.3)
+
+
+def test_a_given_alpha_past_max_features_is_not_cut_off_in_silence():
+    with pytest.warns(UserWarning, match="more than max_features=4"):
+        model = PenalizedRegression(alpha=0.001, max_features=4).fit(*easy_problem())
+    assert model.get_support().sum() <= 4
+
+
+def test_more_signals_than_the_data_can_hold_is_not_cut_off_in_silence():
+    X, y, _ = datasets.make_independent(60, 60, 40, signal=np.geomspace(3000, 1, 40), noise=0.01)
+    with pytest.warns(UserWarning, match="a larger one may be better"):
+        PenalizedRegression("mcp").fit(X, y)
+
+
+@pytest.mark.parametrize(
+    "estimator", [PenalizedRegression("adaptive"), GCSRegression(screen=30), SPACRegression()]
+)
+def test_cross_validation_learns_everything_inside_the_fold(estimator):
+    X, y = easy_problem(45, 60)
+    weights, folds = np.linspace(1, 3, 45), KFold(3)
+    if isinstance(estimator, GCSRegression):
+        estimator.set_params(r2_threshold=0.8)
+    errors = np.empty(45)
+    for train, test in folds.split(X):
+        model = fit(estimator, X[train], y[train], weights[train], alpha=0.2, covariates=5)
+        errors[test] = (y[test] - model.predict(X[test])) ** 2
+    model = fit(estimator, X, y, weights, alpha=0.2, covariates=5, criterion="cv", cv=folds)
+    assert_allclose(model.tuning_table().score, np.average(errors, weights=weights))
+
+
+def test_cross_validation_curve_and_one_standard_error_rule():
+    X, y, _ = datasets.make_independent(60, 100)
+    errors = []
+    for train, test in KFold(5).split(X):
+        path = fit_path(X[train], y[train], alphas=100)
+        errors.append(((y[test, None] - X[test] @ path.coef - path.intercept) ** 2).mean(axis=0))
+    model = PenalizedRegression(criterion="cv", cv=KFold(5), refit=False, one_standard_error=True)
+    table = model.fit(X, y).tuning_table()
+    assert_allclose(table.score[:80], np.mean(errors, axis=0)[:80])
+    assert_allclose(table.std_error[:80], np.std(errors, axis=0, ddof=1)[:80] / np.sqrt(5))
+    best = table.loc[table.score.idxmin()]
+    within = table[table.score <= best.score + best.std_error]
+    assert within.n_selected.min() == model.get_support().sum() < best.n_selected
+
+
+@pytest.mark.parametrize("cv", [4, GroupKFold(4), LeaveOneGroupOut()])
+def test_grouped_folds_do_not_learn_repeated_noise(cv):
+    X, y, _ = datasets.make_independent(24, 200, 0)
+    X, y, groups = X.repeat(6, axis=0), y.repeat(6), np.repeat([f"s{i}" for i in range(24)], 6)
+    leaky = PenalizedRegression(criterion="cv").fit(X, y)
+    grouped = PenalizedRegression(criterion="cv", cv=cv).fit(X, y, groups=groups)
+    assert leaky.tuning_table().score.min() < 0.3 * y.var()
+    assert grouped.tuning_table().score.min() > 0.7 * y.var()

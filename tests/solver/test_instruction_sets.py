@@ -1,0 +1,35 @@
+"""Each build of the core that this processor can run gives the same supports."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from corrsel._native import SUPPORTED
+
+SCRIPT = """
+import corrsel
+X, y, _ = corrsel.datasets.make_autoregressive(60, 900)
+for penalty in "lasso", "enet", "scad", "mcp":
+    print(corrsel.fit_path(X, y, penalty).coef.indices.tolist())
+for model in corrsel.GCSRegression(), corrsel.SPACRegression(), corrsel.StabilitySelection():
+    print(model.fit(X, y).summary().index.tolist())
+print(corrsel._native.core.__name__)
+"""
+
+
+def run(isa):
+    command, environment = [sys.executable, "-c", SCRIPT], os.environ | {"CORRSEL_ISA": isa}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.skipif(len(SUPPORTED) == 1, reason="this processor runs only the baseline")
+def test_all_give_the_same_supports():
+    outputs = [run(isa).stdout.splitlines() for isa in SUPPORTED]
+    assert [lines[-1] for lines in outputs] == [f"corrsel._core_{isa}" for isa in SUPPORTED]
+    assert all(lines[:-1] == outputs[0][:-1] for lines in outputs)
+
+
+def test_an_unknown_one_is_refused():
+    assert "CORRSEL_ISA='neon9' cannot run on this processor" in run("neon9").stderr
