@@ -37,7 +37,7 @@ Design::Design(const MatrixView& raw, Recipe recipe)
   if (rotated) recipe_.former_norms.conservativeResizeLike(Vector::Zero(means_.size()));
   const double least_gain = recipe_.multipliers.minCoeff();
 
-  Tile tile(Panels::kWidth, rows());
+  Tile tile(rows());
   for (Index first = 0; first < cols(); first += Panels::kWidth) {
     const auto lanes = [&](Vector& all) { return all.segment<Panels::kWidth>(first).array(); };
     auto [mean, spread, norm] = prepare_tile(first, tile);
@@ -50,8 +50,8 @@ Design::Design(const MatrixView& raw, Recipe recipe)
     lanes(scales_) = scale;
     lanes(norms_) = norm / scale;
     const Lanes to_unit = (norm > 0).select(norm, kInfinity).inverse();
-    auto panel = panels_.panel(first);
-    for (Index i = 0; i < rows(); ++i) panel.col(i) = (tile.col(i) * to_unit).cast<float>();
+    Panels::Lanes<float>* out = panels_.panel(first);
+    for (const Lanes& line : tile) *out++ = (line * to_unit).cast<float>();
   }
 }
 
@@ -76,7 +76,7 @@ void Design::write_column(Index j, Eigen::Ref<Vector> out) const {
 
 void Design::write_dense(Eigen::Ref<RowMatrix> out) const {
   for_each_tile([&](Index first, Index width, const Tile& tile) {
-    out.middleCols(first, width) = tile.topRows(width).transpose();
+    for (Index i = 0; i < rows(); ++i) out.row(i).segment(first, width) = tile[i].head(width);
   });
 }
 
@@ -85,7 +85,7 @@ Matrix Design::multiply(const Matrix& vectors) const {
   for_each_tile([&](Index first, Index width, const Tile& tile) {
     for (Index t = 0; t < vectors.cols(); ++t) {
       Lanes sum = Lanes::Zero();
-      for (Index i = 0; i < rows(); ++i) sum += tile.col(i) * vectors(i, t);
+      for (Index i = 0; i < rows(); ++i) sum += tile[i] * vectors(i, t);
       products.col(t).segment(first, width) = sum.head(width);
     }
   });
@@ -117,54 +117,63 @@ bool Design::project(Eigen::Ref<Vector> values, double mean) const {
 
 void Design::load_tile(Index first, Tile& tile) const {
   const Index width = std::min(Panels::kWidth, cols() - first);
-  if (width == Panels::kWidth && raw_.outerStride() == 1) {
+  const Index down = raw_.innerStride(), across = raw_.outerStride();
+  const double* corner = raw_.data() + first * across;
+  const Index* row = recipe_.rows.data();
+  if (width == Panels::kWidth && across == 1) {
     // The processor cannot follow this many rows at once by itself.
     const Index ahead = first + 2 * width <= cols() ? width : 0;
-    for (Index i = 0; i < rows(); ++i) {
-      const double* row = raw_.row(recipe_.rows[i]).data() + first;
-      tile.col(i) = Lanes::Map(row);
-      for (Index lane = 0; lane < Panels::kWidth; lane += 8)
-        Eigen::internal::prefetch(row + ahead + lane);
+    for (Lanes& line : tile) {
+      const double* values = corner + *row++ * down;
+      line = Lanes::Map(values);
+      for (Index lane = 0; lane < Panels::kWidth; lane += 8) {
+        Eigen::internal::prefetch(values + ahead + lane);
+      }
     }
     return;
   }
-  tile.bottomRows(Panels::kWidth - width).setZero();
+  if (width < Panels::kWidth) std::ranges::fill(tile, Lanes::Zero());
   for (Index lane = 0; lane < width; ++lane) {
-    const auto values = raw_.col(first + lane);
-    for (Index i = 0; i < rows(); ++i) tile(lane, i) = values[recipe_.rows[i]];
+    const double* values = corner + lane * across;
+    for (Index i = 0; i < rows(); ++i) tile[i][lane] = values[row[i] * down];
   }
 }
 
-// Does all but the scaling, on a panel's worth of columns at once.
+// Does all but the scaling.
 Design::Moments Design::prepare_tile(Index first, Tile& tile) const {
   load_tile(first, tile);
   Lanes origin = Lanes::Zero(), shift = Lanes::Zero(), squares = Lanes::Zero();
   if (recipe_.centre) {
-    origin = tile.col(0);
-    for (Index i = 0; i < rows(); ++i) shift += (tile.col(i) - origin) * centring_weights_[i];
+    origin = tile[0];
+    const double* weight = centring_weights_.data();
+    for (const Lanes& line : tile) shift += (line - origin) * *weight++;
   }
-  for (Index i = 0; i < rows(); ++i) {
-    const Lanes values = (tile.col(i) - origin - shift) * recipe_.multipliers[i];
+  const double* multiplier = recipe_.multipliers.data();
+  for (Lanes& line : tile) {
+    const Lanes values = (line - origin - shift) * *multiplier++;
     squares += values.square();
-    tile.col(i) = values;
+    line = values;
   }
   const Lanes spread = squares.sqrt();
   if (covariate_basis_.cols() == 0) return {origin + shift, spread, spread};
 
-  const Matrix loadings = tile.matrix() * covariate_basis_;
-  tile.matrix().noalias() -= loadings * covariate_basis_.transpose();
-  return {origin + shift, spread, tile.square().rowwise().sum().sqrt()};
+  auto transposed = Matrix::Map(tile[0].data(), Panels::kWidth, rows());
+  const Matrix loadings = transposed * covariate_basis_;
+  transposed.noalias() -= loadings * covariate_basis_.transpose();
+  squares.setZero();
+  for (const Lanes& line : tile) squares += line.square();
+  return {origin + shift, spread, squares.sqrt()};
 }
 
 template <class Visitor>
 void Design::for_each_tile(const Visitor& visit) const {
-  Tile tile(Panels::kWidth, rows());
+  Tile tile(rows());
   for (Index first = 0; first < cols(); first += Panels::kWidth) {
     prepare_tile(first, tile);
     const Lanes norm = norms_.segment<Panels::kWidth>(first);
     const Lanes scale = scales_.segment<Panels::kWidth>(first);
     const Lanes factor = (norm > 0).select(scale, kInfinity).inverse();
-    for (Index i = 0; i < rows(); ++i) tile.col(i) *= factor;
+    for (Lanes& line : tile) line *= factor;
     visit(first, std::min(Panels::kWidth, cols() - first), tile);
   }
 }

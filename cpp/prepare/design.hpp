@@ -53,7 +53,7 @@ class Design {
 
  private:
   using Lanes = Panels::Lanes<double>;
-  using Tile = Panels::Tile<double>;
+  using Tile = std::vector<Lanes>;  // a panel's worth of columns, row by row
   struct Moments {
     Lanes mean, spread, norm;  // the norm before and after the covariates are projected out
   };

@@ -4,6 +4,10 @@
 
 #include "common/kernels.hpp"
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace corrsel {
 namespace {
 
@@ -45,14 +49,22 @@ void multiply_panel(const float* panel, const Panels::Vectors& vectors, Index fi
 }  // namespace
 
 Panels::Panels(Index rows, Index cols)
-    : rows_(rows), cols_(round_up(cols, kWidth)), data_(kWidth, cols_ / kWidth * rows) {}
+    : rows_(rows), cols_(round_up(cols, kWidth)), data_(new Lanes<float>[cols_ / kWidth * rows]) {
+#ifdef __linux__
+  // As NumPy does for large arrays. Faulting in small pages takes longer than filling them.
+  constexpr std::size_t kHugePage = 1 << 21;
+  void* start = data_.get();
+  std::size_t bytes = sizeof(float) * rows_ * cols_;
+  if (std::align(kHugePage, kHugePage, start, bytes)) madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+}
 
 template <bool kAbsolute>
 Eigen::ArrayXXf Panels::multiply(const Vectors& vectors) const {
   Eigen::ArrayXXf products(cols_, vectors.cols());
   for (Index j = 0; j < cols_; j += kWidth) {
-    multiply_panel<kAbsolute, kMaxDepth>(data_.data() + j * rows_, vectors, 0, products.data() + j,
-                                         cols_);
+    multiply_panel<kAbsolute, kMaxDepth>(data_[j / kWidth * rows_].data(), vectors, 0,
+                                         products.data() + j, cols_);
   }
   return products;
 }

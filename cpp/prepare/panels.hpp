@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "common/types.hpp"
 
 namespace corrsel {
@@ -9,17 +11,15 @@ namespace corrsel {
 class Panels {
  public:
   static constexpr Index kWidth = 2 * kPackSize<float>;
-  // One value for each column of a panel; and a matrix with one row for each.
+  // One value for each column of a panel.
   template <class Scalar>
   using Lanes = Eigen::Array<Scalar, kWidth, 1>;
-  template <class Scalar>
-  using Tile = Eigen::Array<Scalar, kWidth, Eigen::Dynamic>;
   using Vectors = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
   Panels(Index rows, Index cols);
 
-  // The transpose of the panel that starts at a column. Lanes past the last column must be zero.
-  auto panel(Index first_column) { return data_.middleCols(first_column / kWidth * rows_, rows_); }
+  // The rows of the panel that starts at a column. Lanes past the last column must be zero.
+  Lanes<float>* panel(Index first_column) { return &data_[first_column / kWidth * rows_]; }
 
   // X'vectors and its absolute values, with rows of zeros up to a whole number of panels.
   Eigen::ArrayXXf products(const Vectors& vectors) const;
@@ -34,7 +34,7 @@ class Panels {
   Eigen::ArrayXXf multiply(const Vectors& vectors) const;
 
   Index rows_, cols_;
-  Tile<float> data_;
+  std::unique_ptr<Lanes<float>[]> data_;
 };
 
 }  // namespace corrsel

@@ -21,10 +21,11 @@ struct Stop {
 std::vector<Stop> plan_stops(const Grid& grid, double alpha_max) {
   std::vector<Stop> stops;
   if (grid.trace && (grid.alphas.array() < alpha_max).all()) stops.push_back({alpha_max, true});
+  stops.reserve(grid.alphas.size());
   double from = alpha_max;
   for (const double value : grid.alphas) {
     const double to = grid.relative ? value * (alpha_max > 0 ? alpha_max : 1) : value;
-    const double span = to < from ? std::log(to) - std::log(from) : 0;
+    const double span = to < kLongestStep * from ? std::log(to) - std::log(from) : 0;
     const double steps = std::ceil(span / std::log(kLongestStep));
     for (double i = 1; i < steps; ++i) {
       stops.push_back({from * std::exp(span * i / steps), grid.trace});

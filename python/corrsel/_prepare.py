@@ -88,16 +88,17 @@ class Prepared:
 
     def multipliers(self, rows: Indices) -> Array:
         weights = self.weights[rows]
-        return np.sqrt(weights / weights.sum())
+        return np.sqrt(weights / weights.sum(axis=-1, keepdims=True))
 
-    def recipe(self, rows: Indices) -> core.Recipe:
-        covariates = self.covariates.tolist()
-        multipliers = self.multipliers(rows)
-        return core.Recipe(rows, multipliers, self.fit_intercept, self.standardize, covariates)
+    def recipes(self, samples: Indices) -> list[core.Recipe]:
+        """One for each sample: a row of indices."""
+        options = self.fit_intercept, self.standardize, self.covariates.tolist()
+        pairs = zip(samples, self.multipliers(samples), strict=True)
+        return [core.Recipe(rows, multipliers, *options) for rows, multipliers in pairs]
 
     @cached_property
     def design(self) -> core.Design:
-        return core.Design(self.X, self.recipe(self.rows))
+        return core.Design(self.X, self.recipes(self.rows[None])[0])
 
     @property
     def n(self) -> int:

@@ -52,9 +52,12 @@ def test_on_a_dask_cluster_each_worker_gets_x_once(frames):
     Y = pd.concat([Y] * 8, axis=1, ignore_index=True)
     model = corrsel.SureScreening(2)
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
-    with distributed.Client(dashboard_address=None, **options) as client:
-        with distributed.get_task_stream(client) as stream, joblib.parallel_config("dask"):
-            table = corrsel.fit_many(model, X, Y, n_jobs=-1)
+    with (
+        distributed.Client(dashboard_address="127.0.0.1:0", **options) as client,
+        distributed.get_task_stream(client) as stream,
+        joblib.parallel_config("dask"),
+    ):
+        table = corrsel.fit_many(model, X, Y, n_jobs=-1)
     assert_frame_equal(table, corrsel.fit_many(model, X, Y))
     # X travels with a task, and there are no more tasks than workers.
     assert len(stream.data) == 2

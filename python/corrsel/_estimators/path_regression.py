@@ -206,6 +206,7 @@ class PathRegression(Regressor):
             response,
             gamma,
             self.max_features,
+            concave=self.penalty in {"scad", "mcp"},
         )
 
     def _size_bound(self, prepared: Prepared) -> int:

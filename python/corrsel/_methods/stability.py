@@ -51,7 +51,7 @@ def lasso_votes(
     prepared: Prepared, response: Response, q: int, n_pairs: int, runtime: Runtime
 ) -> Votes:
     """Each half votes for its Lasso's support just before that would exceed q variables."""
-    recipes = [prepared.recipe(rows) for rows in half_samples(prepared, n_pairs, runtime)]
+    recipes = prepared.recipes(half_samples(prepared, n_pairs, runtime))
     X = np.ascontiguousarray(prepared.X)  # every half reads it row by row
     problem = make_penalty("lasso"), prepared.factors, deep_grid(prepared, q), TOLERANCE
     with runtime.progress("Half-samples", len(recipes)) as progress:

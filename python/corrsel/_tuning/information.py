@@ -15,7 +15,7 @@ from corrsel._solver import Regression, deep_grid, make_penalty
 from corrsel._tuning.candidates import Candidates
 from corrsel._tuning.choice import Choice
 from corrsel._tuning.criteria import RSS_FLOOR, first_minimum, information, log_chance, usual_count
-from corrsel._types import Array
+from corrsel._types import Array, Indices
 
 # Two levels of evidence, as n log(ratio of errors). The first is strong on BIC's usual scale
 # (Kass and Raftery 1995). On pure noise the Lasso rarely beats the empty model by the second.
@@ -30,25 +30,26 @@ def choose_by_information(
     response: Response,
     gamma: float | None,
     max_features: int | None,
+    concave: bool,
 ) -> Choice:
     """`propose` gives the candidates up to a size. `gamma` is EBIC's weight, and 0 for BIC."""
     if max_features is not None:
         max_features = min(max_features, max(prepared.dof - 1, 0))
     if max_features is not None and gamma is not None:
         return _Judge(propose(max_features), prepared, response).choose(gamma, max_features)
-    lasso_error, reach = _lasso_yardstick(prepared, response)
+    lasso_error, reach = _lasso_yardstick(prepared, response, concave)
     judge = _Judge(propose(reach if max_features is None else max_features), prepared, response)
-    supported = judge.most_significant_size()
+    candidates = judge.candidates
+    sizes, variances = candidates.sizes, _variances(candidates.rss, candidates.sizes, prepared)
+    supported = _most_significant_size(candidates.rss, sizes, judge.total, prepared)
     bound = max(usual_count(prepared.n), supported) if max_features is None else max_features
     if gamma is not None:
         return judge.choose(gamma, bound)
 
     # It takes strong evidence to leave the first path, which is the least preconditioned. The
     # others can rest on random half-samples, and a near-tie would let the seed decide.
-    candidates = judge.candidates
     charges = np.where(candidates.path_numbers > 0, _STRONG, 0.0)
     choice = judge.choose(1, supported, charges)
-    variances, sizes = judge.variances, candidates.sizes
     needed = _STRONG if sizes[choice.index] else _OVERWHELMING
     if variances[choice.index] <= lasso_error * np.exp(needed / prepared.n):
         return choice
@@ -79,10 +80,6 @@ class _Judge:
     def total(self) -> float:
         return float(self.response.values @ self.response.values)
 
-    @cached_property
-    def variances(self) -> Array:
-        return self.candidates.rss / np.maximum(self.prepared.dof - self.candidates.sizes, 1)
-
     def choose(self, gamma: float, bound: int, charges: Array | float = 0) -> Choice:
         prepared, rss, sizes = self.prepared, self.candidates.rss, self.candidates.sizes
         scores = information(rss, sizes, self.total, prepared.n, len(prepared.candidates), gamma)
@@ -91,14 +88,6 @@ class _Judge:
         at_limit = self.candidates.cut_off and sizes[index] > 0.9 * _largest_size(prepared) > 5
         return Choice(self.candidates, scores, index, gamma=float(gamma), constrained=at_limit)
 
-    def most_significant_size(self) -> int:
-        """Of the model least likely to be noise. Unlike EBIC, this holds up as k nears n."""
-        sizes, p = self.candidates.sizes, len(self.prepared.candidates)
-        shares = np.maximum(self.candidates.rss / (self.total or 1), RSS_FLOOR)
-        chances = log_chance(shares, sizes, self.prepared.dof, p)
-        # The empty model stands unless some chance is below about one in seven.
-        return int(sizes[first_minimum(np.where(sizes > 0, chances, -2), sizes)])
-
 
 def _largest_size(prepared: Prepared) -> int:
     """Every column, if that leaves some degrees of freedom; else half of the latter."""
@@ -106,18 +95,41 @@ def _largest_size(prepared: Prepared) -> int:
     return p if p <= 0.9 * prepared.dof else max(prepared.dof // 2, 0)
 
 
-def _lasso_yardstick(prepared: Prepared, response: Response) -> tuple[float, int]:
-    """The Lasso's least error on new data, and how far paths must run to take in that model.
+def _most_significant_size(rss: Array, sizes: Indices, total: float, prepared: Prepared) -> int:
+    """Of the model least likely to be noise. Unlike EBIC, this holds up as k nears n."""
+    least = np.full(sizes.max() + 1, total or 1.0)
+    np.minimum.at(least, sizes, rss)
+    shares = np.maximum(least / (total or 1), RSS_FLOOR)
+    chances = log_chance(shares, np.arange(len(least)), prepared.dof, len(prepared.candidates))
+    chances[0] = -2  # the empty model stands unless some chance is below about one in seven
+    return int(chances.argmin())
 
-    The error is that of generalised cross-validation, which needs no folds and so no seed, on the
-    scale of RSS/(dof - k).
+
+def _variances(rss: Array, sizes: Indices, prepared: Prepared) -> Array:
+    return rss / np.maximum(prepared.dof - sizes, 1)
+
+
+def _lasso_yardstick(prepared: Prepared, response: Response, concave: bool) -> tuple[float, int]:
+    """The Lasso's least error on new data, and the size that paths should run to.
+
+    The error is that of generalised cross-validation, which needs no folds and so no seed.
     """
     regression, largest = Regression.of(prepared, response), _largest_size(prepared)
-    reach = min(max(usual_count(prepared.n), 50), largest)
+    bound = min(max(usual_count(prepared.n), 50), largest)
     while True:
-        path = regression.solve(make_penalty("lasso"), prepared.factors, deep_grid(prepared, reach))
+        path = regression.solve(make_penalty("lasso"), prepared.factors, deep_grid(prepared, bound))
         sizes = np.diff(path.starts)
-        errors = path.rss * max(prepared.dof, 1) / np.maximum(prepared.dof - sizes, 1) ** 2
-        if not path.cut_off or reach == largest or sizes[errors.argmin()] < 2 / 3 * reach:
-            return float(max(errors.min(), RSS_FLOOR * errors[0])), reach
-        reach = min(2 * reach, largest)
+        errors = _variances(_variances(path.rss, sizes, prepared), sizes, prepared) * prepared.dof
+        if not path.cut_off or bound == largest or sizes[errors.argmin()] < 2 / 3 * bound:
+            break
+        bound = min(2 * bound, largest)
+    error = float(max(errors.min(), RSS_FLOOR * errors[0]))
+    rss = regression.score(path, refit=True).rss
+    needed = max(
+        _most_significant_size(rss, sizes, rss[0], prepared),
+        sizes[_variances(rss, sizes, prepared) <= error].min(initial=sizes.max()),
+    )
+    # Twice what the Lasso needs leaves room for a method that takes another route. A concave
+    # penalty may need more, as its path can pass through large models on the way to a small one.
+    least = bound if concave else usual_count(prepared.n)
+    return error, min(max(least, 2 * int(needed)), largest)
