@@ -10,7 +10,6 @@ namespace {
 constexpr double kTolerance = 1e-7;
 // Of a column's norm. Below this it is a combination of the others, and alpha falls no further.
 constexpr double kSmallestResidual = 1e-4;
-constexpr Index kFirstShortlist = 48;
 
 // The square-root Lasso is the Lasso at the alpha that equals level * |residual|.
 class Node {
@@ -26,7 +25,7 @@ class Node {
   double rss() const { return working_set_.residual().squaredNorm(); }
 
   Check check() {
-    const Index shortlist = std::max(kFirstShortlist, 2 * working_set_.size());
+    const Index shortlist = std::max(32 + 2 * working_set_.active_count(), working_set_.size() / 2);
     return Check(problem_, working_set_, working_set_.residual(), Vector::Constant(1, alpha_), 1,
                  shortlist, column_);
   }

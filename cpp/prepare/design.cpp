@@ -1,5 +1,8 @@
 #include "prepare/design.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 namespace corrsel {
 namespace {
 
@@ -19,6 +22,7 @@ auto survives(const Value& mean, const Value& spread, const Value& norm) {
 Design::Design(const MatrixView& raw, Recipe recipe)
     : raw_(raw),
       recipe_(std::move(recipe)),
+      every_row_(std::ranges::equal(recipe_.rows, std::views::iota(Index{0}, raw.rows()))),
       centring_weights_(recipe_.multipliers.cwiseAbs2() / recipe_.multipliers.squaredNorm()),
       covariate_basis_(rows(), 0),
       means_(round_up(cols(), Panels::kWidth)),
@@ -99,7 +103,11 @@ double Design::write_centred(const Values& values, Eigen::Ref<Vector> out) const
   const double origin = recipe_.centre ? values[recipe_.rows[0]] : 0;
   out.tail<kPackSize<double>>().setZero();
   auto used = out.head(rows());
-  for (Index i = 0; i < rows(); ++i) used[i] = values[recipe_.rows[i]] - origin;
+  if (every_row_ && values.innerStride() == 1) {
+    used = Vector::Map(values.data(), rows()).array() - origin;
+  } else {
+    for (Index i = 0; i < rows(); ++i) used[i] = values[recipe_.rows[i]] - origin;
+  }
   const double shift = recipe_.centre ? used.dot(centring_weights_) : 0;
   used = (used.array() - shift) * recipe_.multipliers.array();
   return origin + shift;

@@ -68,6 +68,7 @@ class Design {
 
   MatrixView raw_;
   Recipe recipe_;
+  bool every_row_;  // in order
   Vector centring_weights_;
   Matrix covariate_basis_;  // orthonormal
   Indices independent_covariates_;

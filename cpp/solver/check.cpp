@@ -61,10 +61,17 @@ Index Check::find_violator(Index t, const Products& products, const Eigen::Array
   const float error = problem_.design.panels().error_bound();
   // The allowance covers the rounding of the bounds themselves.
   const float limit = std::min((1 - 1e-6) / (scale_ * problem_.longest_reach), 1e30);
-  const auto bounds = (products.col(t) + error) * reach;
-  if (bounds.maxCoeff() <= limit) return -1;
-  for (Index j = 0; j < reach.size(); ++j) {
-    if (bounds[j] > limit && working_set_.would_enter(j, residuals_.col(t), alphas_[t])) return j;
+  constexpr Index kBlock = 256;
+  for (Index first = 0; first < reach.size(); first += kBlock) {
+    const Index width = std::min(kBlock, reach.size() - first);
+    const auto bounds =
+        (products.col(t).segment(first, width) + error) * reach.segment(first, width);
+    if (bounds.maxCoeff() <= limit) continue;
+    for (Index i = 0; i < width; ++i) {
+      if (bounds[i] > limit && working_set_.would_enter(first + i, residuals_.col(t), alphas_[t])) {
+        return first + i;
+      }
+    }
   }
   return -1;
 }

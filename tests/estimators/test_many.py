@@ -36,7 +36,7 @@ def test_work_on_x_is_done_once(frames, monkeypatch):
     count(core, "Design")
     count(core, "nodewise_rss")
     count(spectrum, "_from_gram")
-    corrsel.fit_many(corrsel.SPACRegression("adaptive", precision="nodewise"), *frames)
+    corrsel.fit_many(corrsel.SPACRegression("adaptive", precision="ridge"), *frames)
     assert sorted(calls) == ["Design", "_from_gram", "nodewise_rss"]
 
 

@@ -10,6 +10,7 @@ from textwrap import dedent
 from typing import TYPE_CHECKING, Self, TypeVar
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
@@ -84,9 +85,21 @@ class Selector(SelectorMixin, BaseEstimator):
 
     def transform(self, X: Table) -> Table:
         """Keep the selected columns of X."""
+        # scikit-learn's own looks at every column of a frame in Python, which outlasts the fit.
+        values, support = self._read_new(X), self.get_support(indices=True)
+        return X.tocsr()[:, support] if issparse(X) else values[:, support]
+
+    def _read_new(self, X: Table) -> Array:
         check_is_fitted(self)
         self._report.columns.check_same(column_labels(X))
-        return super().transform(X)
+        values = read_matrix(X)
+        if values.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {values.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        check_finite("X", values, X)
+        return values
 
     def _check_parameters(self) -> None:
         raise NotImplementedError
@@ -148,16 +161,7 @@ class Regressor(RegressorMixin, ThreadedSelector):
 
     def predict(self, X: Table) -> Array:
         """Return ``X @ coef_ + intercept_``."""
-        check_is_fitted(self)
-        self._report.columns.check_same(column_labels(X))
-        values = read_matrix(X)
-        if values.shape[1] != self.n_features_in_:
-            raise ValueError(
-                f"X has {values.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input."
-            )
-        check_finite("X", values, X)
-        used = np.flatnonzero(self.coef_)
+        values, used = self._read_new(X), np.flatnonzero(self.coef_)
         return values[:, used] @ self.coef_[used] + self.intercept_
 
     def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:

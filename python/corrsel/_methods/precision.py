@@ -1,5 +1,7 @@
 """Estimates of the diagonal of the precision matrix: one over each column's residual variance."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from corrsel._methods.spectrum import decompose
@@ -25,7 +27,9 @@ def precision_diagonal(prepared: Prepared, method: str, *, runtime: Runtime) -> 
     if method == "ols":
         variances = _ols_variances(prepared)
     elif method == "nodewise":
-        variances = _nodewise_variances(prepared, columns, runtime)
+        # Every node reads dozens of columns, so it pays to have each in one piece.
+        by_column = replace(prepared, X=np.asfortranarray(prepared.X))
+        variances = _nodewise_variances(by_column, columns, runtime)
     else:
         variances = _calibrated(prepared, ridge_variances(prepared), runtime)
     totals = (prepared.design.deviations / prepared.design.scales)[columns] ** 2
