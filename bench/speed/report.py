@@ -1,12 +1,13 @@
 """Markdown tables of timings and speed-ups."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import geometric_mean
 
 from bench.speed.inputs import HELD_OUT, Problem
 from bench.speed.runner import Solver, Timing
 from bench.speed.suites import Suite
+from bench.tables import number, table
 
 LEGEND = """\
 Milliseconds on one thread, best of the repeats. In brackets: the worst violation of the optimality
@@ -34,7 +35,7 @@ def format_suite(suite: Suite, rows: list[Row]) -> str:
     """Return a suite's heading, its timings and, if peers and corrsel both ran, the speed-ups."""
     header = ["Input", *(solver.name for solver in suite.solvers)]
     body = [[_label(row.problem), *map(format_timing, row.timings.values())] for row in rows]
-    parts = [f"## {suite.title}", _table(header, body)]
+    parts = [f"## {suite.title}", table(header, body)]
     if comparisons := _comparisons(suite):
         parts.append(_speedup_table(comparisons, rows))
     return "\n\n".join(parts)
@@ -44,7 +45,7 @@ def format_timing(timing: Timing | None) -> str:
     """Return one cell of the table."""
     if timing is None:
         return "time limit"
-    milliseconds = _number(1000 * timing.seconds)
+    milliseconds = number(1000 * timing.seconds)
     if timing.violation is None:
         return milliseconds
     unsolved = f", {timing.unsolved} unsolved" if timing.unsolved else ""
@@ -87,7 +88,7 @@ def _speedup_table(comparisons: _Comparisons, rows: list[Row]) -> str:
         if len(members) > 1 and names != previous:
             body.append(line(f"**Geometric mean, {group}**", members))
         previous = names
-    return _table(["Speed-up", *comparisons], body)
+    return table(["Speed-up", *comparisons], body)
 
 
 def _mean_speedup(rows: list[Row], ours: Solver, is_rival: _Rivals) -> str:
@@ -102,18 +103,9 @@ def _mean_speedup(rows: list[Row], ours: Solver, is_rival: _Rivals) -> str:
         if our_timing is None or not peer_seconds:
             return "unknown"
         speedups.append(min(peer_seconds) / our_timing.seconds)
-    return f"{_number(geometric_mean(speedups))}x"
+    return f"{number(geometric_mean(speedups))}x"
 
 
 def _label(problem: Problem) -> str:
     mark = "*" if problem.name in HELD_OUT else ""
     return f"{problem.name}{mark}, {problem.X.shape[0]} x {problem.X.shape[1]}"
-
-
-def _number(value: float) -> str:
-    return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
-
-
-def _table(header: list[str], body: Iterable[list[str]]) -> str:
-    lines = [header, ["---", *["--:"] * (len(header) - 1)], *body]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
