@@ -53,3 +53,8 @@ foreach(isa IN LISTS CORRSEL_ISAS)
   set_target_properties(_core_${isa} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   install(TARGETS _core_${isa} DESTINATION corrsel)
 endforeach()
+
+option(CORRSEL_BENCHMARKS "Build the microbenchmarks, which need Google Benchmark" OFF)
+if(CORRSEL_BENCHMARKS)
+  add_subdirectory(bench/micro)
+endif()

@@ -2,13 +2,17 @@
 
 They live under bench/.peers/, apart from corrsel's environment, because adelie needs NumPy 1 (and
 so Python 3.12 or older). R comes from conda-forge and needs `micromamba` on the PATH. To
-reinstall, delete the folder.
+reinstall them and forget their results, delete the folder.
 """
 
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+from joblib import Memory
 
 FOLDER = Path(__file__).resolve().parent / ".peers"
 
@@ -46,6 +50,11 @@ def python() -> Path:
         [str(interpreter), "-m", "pip", "install", *PYTHON_PACKAGES],
     )
     return interpreter
+
+
+def remembered(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Keep a peer's results, which take most of a run's time and do not change with corrsel."""
+    return Memory(FOLDER / "results", verbose=0).cache(function)
 
 
 def _install_once(prefix: Path, *commands: list[str]) -> None:

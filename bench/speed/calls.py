@@ -34,6 +34,12 @@ def corrsel_gcs(X: Array, y: Array, *_: object) -> None:
     GCSRegression().fit(X, y)
 
 
+def corrsel_spike_slab(X: Array, y: Array, *_: object) -> None:
+    from corrsel import SpikeSlabRegression
+
+    SpikeSlabRegression().fit(X, y)
+
+
 def adelie_path(X: Array, y: Array, alphas: Array, _: str) -> Coefficients:
     import adelie
 

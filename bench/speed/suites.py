@@ -56,4 +56,13 @@ SUITES = {
         ),
         against_each_peer=True,
     ),
+    "slab": Suite(
+        "Default spike-and-slab fit",
+        (*_RESAMPLED, "hapmap", "subramanian"),
+        (
+            Solver("corrsel", "corrsel", "corrsel_spike_slab", order="C"),
+            Solver("susieR", "r", "susie"),
+        ),
+        against_each_peer=True,
+    ),
 }

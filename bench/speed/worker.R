@@ -24,6 +24,8 @@ stabsel_and_paths <- function() {
   for (threshold in 1:7) glmnet_path()
 }
 
+susie <- function() susieR::susie(X, y)
+
 timed <- match.fun(arguments$call)
 set.seed(0)
 fit <- timed() # Loads and compiles, so it is not timed.

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import lasso_path
+
 from bench import peers
 from bench.speed.inputs import Problem, make_problem
 from bench.speed.optimality import worst_violation
 from bench.speed.report import Row, format_suite
 from bench.speed.runner import Effort, Solver, Timing, measure
 from bench.speed.suites import Suite
-from sklearn.linear_model import lasso_path
 
 # corrsel's own environment has scikit-learn, so this needs no peers.
 LARS = Solver("lars", "corrsel", "sklearn_lars_path", order="C")

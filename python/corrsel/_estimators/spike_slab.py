@@ -70,8 +70,8 @@ class SpikeSlabRegression(Regressor):
 
     def _select(self, columns: Columns, prepared: Prepared, response: Response) -> Selection:
         posterior = sample(prepared, response, self.tol, self.max_sweeps, self._runtime())
-        selected = by_expected_f1(posterior) if self.fdr is None else by_fdr(posterior, self.fdr)
         probabilities = posterior.probabilities.copy()
+        selected = by_fdr(probabilities, self.fdr) if self.fdr else by_expected_f1(posterior)
         probabilities[prepared.covariates] = 1
         self.inclusion_probabilities_ = probabilities
         self.standard_errors_ = posterior.standard_errors

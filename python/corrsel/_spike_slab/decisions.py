@@ -35,10 +35,10 @@ def by_expected_f1(posterior: Posterior) -> Indices:
     return np.sort(ranked[:count])
 
 
-def by_fdr(posterior: Posterior, fdr: float) -> Indices:
+def by_fdr(probabilities: Array, fdr: float) -> Indices:
     """The largest top-ranked set whose expected share of false members is within `fdr`."""
-    ranked = _ranked(posterior.probabilities)
-    rates = np.cumsum(1 - posterior.probabilities[ranked]) / np.arange(1, len(ranked) + 1)
+    ranked = _ranked(probabilities)
+    rates = np.cumsum(1 - probabilities[ranked]) / np.arange(1, len(ranked) + 1)
     return np.sort(ranked[rates <= fdr])
 
 

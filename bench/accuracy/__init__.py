@@ -1,0 +1,1 @@
+"""How well corrsel and its peers select and predict: `python -m bench.accuracy --help`."""

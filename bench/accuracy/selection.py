@@ -1,0 +1,56 @@
+"""Runs the selectors on the designs, and scores them."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from bench import peers
+from bench.accuracy.designs import DESIGNS, Array
+from bench.accuracy.methods import EXTERNAL, METHODS
+from corrsel import metrics
+from corrsel._spike_slab.decisions import by_fdr
+
+FDR = 0.1
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One method on one design."""
+
+    f1: Array  # by replicate, under the setting with the best mean; on noise, 1 if empty
+    warned: int
+    # If the method gives probabilities: those above 0.01 and whether each variable is a signal,
+    # and by replicate the numbers of false and of all selections at the target FDR.
+    probabilities: Array | None = None
+    truths: Array | None = None
+    discoveries: Array | None = None
+
+
+Results = dict[tuple[str, str], Scores]  # by design and method
+
+
+def score(design: str, method: str, seeds: range) -> Scores:
+    problems = [DESIGNS[design](random_state=seed) for seed in seeds]
+    outcomes = METHODS[method](problems)
+    truths = np.array([coef != 0 for _, _, coef in problems])
+    pairs = zip(truths, outcomes, strict=True)
+    f1 = np.array([[metrics.f1(truth, each) for each in fit.selections] for truth, fit in pairs])
+    best, warned = f1[:, f1.mean(axis=0).argmax()], sum(fit.warned for fit in outcomes)
+    if outcomes[0].probabilities is None:
+        return Scores(best, warned)
+    probabilities = np.array([fit.probabilities for fit in outcomes])
+    found = [truth[by_fdr(each, FDR)] for truth, each in zip(truths, probabilities, strict=True)]
+    discoveries = np.array([[(~hits).sum(), len(hits)] for hits in found])
+    shown = probabilities > 0.01
+    return Scores(best, warned, probabilities[shown], truths[shown], discoveries)
+
+
+def score_all(designs: list[str], methods: list[str], seeds: range, jobs: int) -> Results:
+    cells = list(product(designs, methods))
+    tasks = (
+        delayed(peers.remembered(score) if method in EXTERNAL else score)(design, method, seeds)
+        for design, method in cells
+    )
+    return dict(zip(cells, Parallel(jobs, verbose=2)(tasks), strict=True))

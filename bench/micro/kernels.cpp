@@ -1,0 +1,146 @@
+// The core's kernels, each on rows x columns of correlated data.
+
+#include <cmath>
+#include <numeric>
+
+#include "machine.hpp"
+#include "nodewise/nodewise.hpp"
+#include "sampler/chain.hpp"
+#include "scoring/least_squares.hpp"
+#include "search/greedy.hpp"
+#include "solver/check.hpp"
+#include "solver/path.hpp"
+
+namespace corrsel::micro {
+namespace {
+
+constexpr Index kSignals = 5;
+
+Indices first(Index count) {
+  Indices indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+// Five factors explain about 0.6 of each column, and the first columns are signals.
+struct Data {
+  explicit Data(const benchmark::State& state)
+      : n(state.range(0)),
+        p(state.range(1)),
+        raw((std::srand(0), Matrix::Random(n, 5) * Matrix::Random(5, p) + Matrix::Random(n, p))),
+        design({raw.data(), n, p, {n, 1}}, {first(n), Vector::Constant(n, 1 / std::sqrt(n))}),
+        y(design.response(raw.leftCols(kSignals).rowwise().sum() + Vector::Random(n)).values),
+        factors(Vector::Ones(p)),
+        lasso(design, Penalty::elastic_net(1, 0), factors, 1e-7) {}
+
+  Path solve() {
+    const Grid grid{Vector::LinSpaced(100, 0, std::log(0.01)).array().exp(), true};
+    return solve_path(lasso, y, grid, monitor);
+  }
+
+  double flops_per_pass() const { return 2.0 * n * p; }
+
+  Index n, p;
+  Matrix raw;
+  Design design;
+  Vector y, factors;
+  Problem lasso;
+  Monitor monitor;
+};
+
+// Counts one product with X for each alpha.
+void path_solver(benchmark::State& state) {
+  Data data(state);
+  for (auto _ : state) benchmark::DoNotOptimize(data.solve());
+  report_arithmetic<float>(state, 100 * data.flops_per_pass());
+}
+
+// Eight solutions that all pass.
+void batched_check(benchmark::State& state) {
+  Data data(state);
+  WorkingSet working_set(data.lasso, data.y, data.monitor);
+  const Vector alphas = Vector::Constant(8, data.y.norm());
+  const Check check(data.lasso, working_set, data.y.replicate(1, 8), alphas, 8, 64);
+  for (auto _ : state) benchmark::DoNotOptimize(Check::run({&check, 1}));
+  report_arithmetic<float>(state, 8 * data.flops_per_pass());
+}
+
+// Removes every direction in turn, which reads each row once.
+void greedy_downdate(benchmark::State& state) {
+  const RowMatrix downdates = RowMatrix::Random(state.range(0), state.range(1)).cwiseAbs2();
+  MaxObjective objective(downdates.colwise().sum().transpose(), downdates);
+  for (auto _ : state) {
+    for (Index k = 0; k < downdates.rows(); ++k) objective.remove(k);
+    benchmark::DoNotOptimize(objective);
+  }
+  const Index bytes = sizeof(double) * downdates.size();
+  report_bandwidth(state, bytes, bytes);
+}
+
+// The same, with an upper set of the usual size.
+void span_check(benchmark::State& state) {
+  const Index n = state.range(0), size = n / std::log(n);
+  SpanCheck check(RowMatrix::Random(n, size), false);
+  for (auto _ : state) {
+    for (Index k = 0; k < n; ++k) benchmark::DoNotOptimize(check.remove(k));
+  }
+  const Index bytes = sizeof(double) * n * size;
+  report_bandwidth(state, bytes, bytes);
+}
+
+// Counts one residual for each model.
+void scorer(benchmark::State& state) {
+  Data data(state);
+  const Path path = data.solve();
+  for (auto _ : state) {
+    benchmark::DoNotOptimize(score_path(data.design, data.y, path, true, data.monitor));
+  }
+  report_arithmetic<double>(state, 2.0 * data.n * path.indices.size());
+}
+
+// Counts one product with X for each node.
+void nodewise(benchmark::State& state) {
+  Data data(state);
+  const Indices nodes = first(4 * kNodesPerTask);
+  const double level = std::sqrt(2 * std::log(data.p) / data.n);
+  for (auto _ : state) {
+    benchmark::DoNotOptimize(
+        nodewise_rss(data.design, nodes, data.factors, level, 1, data.monitor));
+  }
+  report_arithmetic<float>(state, nodes.size() * data.flops_per_pass());
+}
+
+// One step of a chain: drop a member, weigh every column, and put the member back. Counts two
+// readings of each member's correlations.
+void sampler_step(benchmark::State& state) {
+  Data data(state);
+  Columns columns(data.design, data.y);
+  Support support(columns);
+  const Slab slab{Slab::Signs::kNone, 0.01, 0.01, 0};
+  support.assign(columns.get(first(kSignals)), Vector::Ones(kSignals), slab);
+  Additions additions(columns, data.n - 1);
+  const PerColumn prior_weights = PerColumn::Ones(columns.padded_size());
+  for (auto _ : state) {
+    const Member member = support.members().front();
+    support.remove(0);
+    additions.weigh(support, prior_weights, 0);
+    support.add(member, 1);
+  }
+  const Index bytes = sizeof(float) * data.p * kSignals;
+  report_bandwidth(state, 2 * bytes, bytes);
+}
+
+void shapes(benchmark::internal::Benchmark* kernel) {
+  kernel->Args({100, 1000})->Args({90, 47292})->Unit(benchmark::kMicrosecond);
+}
+
+BENCHMARK(path_solver)->Apply(shapes);
+BENCHMARK(batched_check)->Apply(shapes);
+BENCHMARK(greedy_downdate)->Apply(shapes);
+BENCHMARK(span_check)->Apply(shapes);
+BENCHMARK(scorer)->Apply(shapes);
+BENCHMARK(nodewise)->Apply(shapes);
+BENCHMARK(sampler_step)->Apply(shapes);
+
+}  // namespace
+}  // namespace corrsel::micro
