@@ -163,3 +163,9 @@ with pytest.raises(ValueError, match="alphas must be an integer from 1 to 100000
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and a cap on address space")
 def test_jobs_past_a_size_limit_are_refused_under_a_memory_cap():
     subprocess.run([sys.executable, "-c", TOO_LARGE], check=True)
+
+
+@pytest.mark.parametrize("inner", [None, corrsel.SureScreening()])
+def test_halves_need_two_rows(inner):
+    with pytest.raises(ValueError, match=r"at least 4 samples.*got 3"):
+        corrsel.StabilitySelection(inner).fit(X[:3], Y[:3])

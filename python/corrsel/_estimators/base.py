@@ -162,6 +162,8 @@ class Regressor(RegressorMixin, ThreadedSelector):
     def predict(self, X: Table) -> Array:
         """Return ``X @ coef_ + intercept_``."""
         values, used = self._read_new(X), np.flatnonzero(self.coef_)
+        if len(used) > len(self.coef_) / 20:  # gathering so many columns costs more than it saves
+            return values @ self.coef_ + self.intercept_
         return values[:, used] @ self.coef_[used] + self.intercept_
 
     def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:

@@ -105,6 +105,10 @@ class StabilitySelection(ThreadedSelector):
         return replace(self.estimator, covariates=covariates)._prepare(data)
 
     def _select(self, columns: Columns, prepared: Prepared, response: Response) -> Selection:
+        if prepared.n < 4:
+            raise ValueError(
+                f"Stability selection needs at least 4 samples, 2 in each half; got {prepared.n}."
+            )
         bound = ErrorBound(max(len(prepared.candidates), 1), self.n_pairs, self.assumption)
         self.q_, self.cutoff_ = self._settle(prepared, bound)
         self.pfer_ = self.assumption_ = None

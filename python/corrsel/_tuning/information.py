@@ -17,8 +17,9 @@ from corrsel._tuning.choice import Choice
 from corrsel._tuning.criteria import RSS_FLOOR, first_minimum, information, log_chance, usual_count
 from corrsel._types import Array, Indices
 
-# Two levels of evidence, as n log(ratio of errors). The first is strong on BIC's usual scale
-# (Kass and Raftery 1995). On pure noise the Lasso rarely beats the empty model by the second.
+# Levels of evidence, as n log(ratio of errors). The first two are named as on BIC's usual scale
+# (Kass and Raftery 1995). On pure noise the Lasso rarely beats the empty model by the third.
+_POSITIVE = 2
 _STRONG = 6
 _OVERWHELMING = 30
 _WEIGHTS = np.arange(10, -1, -1) / 10
@@ -50,7 +51,7 @@ def choose_by_information(
     # others can rest on random half-samples, and a near-tie would let the seed decide.
     charges = np.where(candidates.path_numbers > 0, _STRONG, 0.0)
     choice = judge.choose(1, supported, charges)
-    needed = _STRONG if sizes[choice.index] else _OVERWHELMING
+    needed = _POSITIVE if sizes[choice.index] else _OVERWHELMING
     if variances[choice.index] <= lasso_error * np.exp(needed / prepared.n):
         return choice
     # Signal is left. Relax until the model's error on these data is down to the Lasso's on new.
