@@ -1,0 +1,1 @@
+"""The experiments of the GCS paper and the SPAC talk."""

@@ -1,0 +1,80 @@
+"""SLOPE and OSCAR from sortedl1, with the model chosen by corrsel's own criterion."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import zscore
+from sklearn.base import BaseEstimator
+from sortedl1 import Slope
+
+from bench.papers.simulation import Array, Mask
+
+# No public function judges another library's path, and a copy of the default rule could drift.
+from corrsel._input.data import read_data
+from corrsel._prepare import prepare
+from corrsel._tuning.information import choose_by_information
+
+
+@dataclass
+class SortedL1(BaseEstimator):
+    """Takes the estimators' `criterion` and `max_features`. Only `refit=True` is offered."""
+
+    weights: str  # "bh" for SLOPE, or "oscar"
+    criterion: str = "ebic"
+    max_features: int | None = None
+    refit: bool = True
+
+    def fit(self, X: Array, y: Array) -> Self:
+        if not self.refit:
+            raise NotImplementedError("Supports are scored by least squares only.")
+        n, p = X.shape
+        # OSCAR's weights fall linearly from 2 to 1. SLOPE's, at q = 0.1, span about as much.
+        solver = Slope(lambda_type=self.weights, theta2=1 / (p - 1), fit_intercept=False)
+
+        def supports(bound: int) -> Mask:
+            # corrsel's spacing of alphas, for at most three decades.
+            options = {"path_length": 150, "alpha_min_ratio": 1e-3, "max_clusters": min(bound, n)}
+            path = solver.path(np.asfortranarray(zscore(X)), y - y.mean(), **options)
+            return path.coefs[:, 0].T != 0
+
+        self.support_ = choose(X, y, supports, self.criterion, self.max_features)
+        return self
+
+    def get_support(self) -> Mask:
+        return self.support_
+
+
+@dataclass(frozen=True)
+class _Candidates:
+    """As much of corrsel's record of a path as its criterion reads."""
+
+    supports: Mask
+    rss: Array
+    sizes: NDArray[np.intp]
+    path_numbers: int = 0
+    cut_off: bool = False
+
+
+def choose(
+    X: Array, y: Array, path: Callable[[int], Mask], criterion: str, max_features: int | None
+) -> Mask:
+    """Return the support that an estimator would take. `path(k)` gives one a row, up to size k."""
+    prepared = prepare(read_data(X))
+    response = prepared.response(y)
+
+    def propose(bound: int) -> _Candidates:
+        distinct = {row.tobytes(): row for row in path(bound) if row.sum() <= bound}
+        supports = np.array([np.zeros(X.shape[1], dtype=bool), *distinct.values()])
+        rss = np.array([_rss(prepared.dense[:, row], response.values) for row in supports])
+        return _Candidates(supports, rss, supports.sum(axis=1))
+
+    gamma = 0 if criterion == "bic" else None
+    choice = choose_by_information(propose, prepared, response, gamma, max_features, concave=False)
+    return choice.candidates.supports[choice.index]
+
+
+def _rss(columns: Array, y: Array) -> float:
+    return float(np.linalg.qr(np.column_stack([columns, y]), mode="r")[-1, -1] ** 2)
