@@ -60,7 +60,8 @@ void batched_check(benchmark::State& state) {
   Data data(state);
   WorkingSet working_set(data.lasso, data.y, data.monitor);
   const Vector alphas = Vector::Constant(8, data.y.norm());
-  const Check check(data.lasso, working_set, data.y.replicate(1, 8), alphas, 8, 64);
+  const Matrix residuals = data.y.replicate(1, 8);
+  const Check check(data.lasso, working_set, residuals, alphas, 8, 64);
   for (auto _ : state) benchmark::DoNotOptimize(Check::run({&check, 1}));
   report_arithmetic<float>(state, 8 * data.flops_per_pass());
 }

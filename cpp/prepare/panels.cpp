@@ -16,7 +16,7 @@ constexpr Index kMaxDepth = kPackSize<float> == 16 ? 8 : 4;
 
 // Multiplies one panel by the vectors from `first` on. The folds unroll over the vectors, which
 // keeps every accumulator in a register.
-template <bool kAbsolute, Index... kVector>
+template <Index... kVector>
 void multiply_block(std::integer_sequence<Index, kVector...>, const float* panel,
                     const Panels::Vectors& vectors, Index first, float* out, Index stride) {
   constexpr Index kHalf = kPackSize<float>;
@@ -27,23 +27,18 @@ void multiply_block(std::integer_sequence<Index, kVector...>, const float* panel
     const Pack<float> left = pack_at(panel), right = pack_at(panel + kHalf);
     ((low[kVector] += left * row[kVector], high[kVector] += right * row[kVector]), ...);
   }
-  if constexpr (kAbsolute) {
-    ((low[kVector] = low[kVector].abs(), high[kVector] = high[kVector].abs()), ...);
-  }
   ((pack_at(out + (first + kVector) * stride) = low[kVector]), ...);
   ((pack_at(out + (first + kVector) * stride + kHalf) = high[kVector]), ...);
 }
 
 // Takes the vectors in blocks of kDepth, and what is left in smaller blocks.
-template <bool kAbsolute, Index kDepth>
+template <Index kDepth>
 void multiply_panel(const float* panel, const Panels::Vectors& vectors, Index first, float* out,
                     Index stride) {
   for (; first + kDepth <= vectors.cols(); first += kDepth) {
-    multiply_block<kAbsolute>(std::make_integer_sequence<Index, kDepth>(), panel, vectors, first,
-                              out, stride);
+    multiply_block(std::make_integer_sequence<Index, kDepth>(), panel, vectors, first, out, stride);
   }
-  if constexpr (kDepth > 1)
-    multiply_panel<kAbsolute, kDepth / 2>(panel, vectors, first, out, stride);
+  if constexpr (kDepth > 1) multiply_panel<kDepth / 2>(panel, vectors, first, out, stride);
 }
 
 }  // namespace
@@ -59,20 +54,13 @@ Panels::Panels(Index rows, Index cols)
 #endif
 }
 
-template <bool kAbsolute>
-Eigen::ArrayXXf Panels::multiply(const Vectors& vectors) const {
+Eigen::ArrayXXf Panels::products(const Vectors& vectors) const {
   Eigen::ArrayXXf products(cols_, vectors.cols());
   for (Index j = 0; j < cols_; j += kWidth) {
-    multiply_panel<kAbsolute, kMaxDepth>(data_[j / kWidth * rows_].data(), vectors, 0,
-                                         products.data() + j, cols_);
+    multiply_panel<kMaxDepth>(data_[j / kWidth * rows_].data(), vectors, 0, products.data() + j,
+                              cols_);
   }
   return products;
-}
-
-Eigen::ArrayXXf Panels::products(const Vectors& vectors) const { return multiply<false>(vectors); }
-
-Eigen::ArrayXXf Panels::absolute_products(const Vectors& vectors) const {
-  return multiply<true>(vectors);
 }
 
 }  // namespace corrsel

@@ -21,18 +21,14 @@ class Panels {
   // The rows of the panel that starts at a column. Lanes past the last column must be zero.
   Lanes<float>* panel(Index first_column) { return &data_[first_column / kWidth * rows_]; }
 
-  // X'vectors and its absolute values, with rows of zeros up to a whole number of panels.
+  // X'vectors, with rows of zeros up to a whole number of panels.
   Eigen::ArrayXXf products(const Vectors& vectors) const;
-  Eigen::ArrayXXf absolute_products(const Vectors& vectors) const;
 
   // Bounds the error of one product of unit vectors, the rounding of both to float32 included.
   // Twice the textbook (n + 2)u, which covers its higher-order terms and any underflow.
   double error_bound() const { return (rows_ + 2.0) * std::numeric_limits<float>::epsilon(); }
 
  private:
-  template <bool kAbsolute>
-  Eigen::ArrayXXf multiply(const Vectors& vectors) const;
-
   Index rows_, cols_;
   std::unique_ptr<Lanes<float>[]> data_;
 };

@@ -16,9 +16,9 @@ std::vector<Indices> closest_columns(const Design& design, const Indices& column
       vectors.col(t) =
           design.column(columns[done + t]).head(design.rows()).normalized().cast<float>();
     }
-    const Eigen::ArrayXXf correlations = design.panels().absolute_products(vectors);
+    const Eigen::ArrayXXf correlations = design.panels().products(vectors);
     for (Index t = 0; t < vectors.cols(); ++t) {
-      closest.push_back(top_scores(correlations.col(t).head(design.cols()) * mask, count));
+      closest.push_back(top_scores(correlations.col(t).head(design.cols()).abs() * mask, count));
     }
   }
   return closest;

@@ -4,11 +4,11 @@
 
 namespace corrsel {
 
-Check::Check(const Problem& problem, WorkingSet& working_set, Matrix residuals, Vector alphas,
-             Index count, Index shortlist_size, Index skipped)
+Check::Check(const Problem& problem, WorkingSet& working_set, const Residuals& residuals,
+             Vector alphas, Index count, Index shortlist_size, Index skipped)
     : problem_(problem),
       working_set_(working_set),
-      residuals_(std::move(residuals)),
+      residuals_(residuals),
       alphas_(std::move(alphas)),
       count_(count),
       shortlist_size_(shortlist_size),
@@ -29,7 +29,7 @@ std::vector<Check::Verdict> Check::run(std::span<const Check> checks) {
       vectors.col(next++) = (check.residuals_.col(t).head(design.rows()) * unit).cast<float>();
     }
   }
-  const Eigen::ArrayXXf products = design.panels().absolute_products(vectors);
+  const Eigen::ArrayXXf products = design.panels().products(vectors);
   std::vector<Verdict> verdicts;
   next = 0;
   for (const Check& check : checks) {
@@ -49,7 +49,7 @@ Check::Verdict Check::judge(const Products& products) const {
   // Solutions after a failure were built on it, and say little about what will enter.
   const Index now = violator < 0 ? std::max<Index>(count_ - 1, 0) : passed;
   const Index soon = violator < 0 ? products.cols() - 1 : passed;
-  scratch = products.col(now).max(products.col(soon)) * problem_.relative_reach;
+  scratch = products.col(now).abs().max(products.col(soon).abs()) * problem_.relative_reach;
   if (skipped_ >= 0) scratch[skipped_] = 0;
   Indices shortlist = top_scores(scratch, shortlist_size_);
   if (violator >= 0) shortlist.insert(std::ranges::lower_bound(shortlist, violator), violator);
@@ -65,7 +65,7 @@ Index Check::find_violator(Index t, const Products& products, const Eigen::Array
   for (Index first = 0; first < reach.size(); first += kBlock) {
     const Index width = std::min(kBlock, reach.size() - first);
     const auto bounds =
-        (products.col(t).segment(first, width) + error) * reach.segment(first, width);
+        (products.col(t).segment(first, width).abs() + error) * reach.segment(first, width);
     if (bounds.maxCoeff() <= limit) continue;
     for (Index i = 0; i < width; ++i) {
       if (bounds[i] > limit && working_set_.would_enter(first + i, residuals_.col(t), alphas_[t])) {

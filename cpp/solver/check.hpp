@@ -11,6 +11,7 @@ namespace corrsel {
 // error bound leaves open is settled in float64, so the verdict is that of float64.
 class Check {
  public:
+  using Residuals = Eigen::Ref<const Matrix>;  // read in place, so they must outlive the check
   struct Verdict {
     Index passed;  // the number of solutions before the first that fails
     // Ascending, and active columns among them. After a failure it has a column that caused it.
@@ -19,7 +20,7 @@ class Check {
 
   // One column of `residuals` for each alpha. The first `count` are checked. Any other is a
   // forecast, which bears only on the shortlist. Column `skipped` is left out altogether.
-  Check(const Problem& problem, WorkingSet& working_set, Matrix residuals, Vector alphas,
+  Check(const Problem& problem, WorkingSet& working_set, const Residuals& residuals, Vector alphas,
         Index count, Index shortlist_size, Index skipped = -1);
 
   // Runs checks on one design in a single pass over it.
@@ -33,7 +34,7 @@ class Check {
 
   const Problem& problem_;
   WorkingSet& working_set_;
-  Matrix residuals_;
+  Residuals residuals_;
   Vector alphas_;
   Index count_, shortlist_size_, skipped_;
   double scale_;  // the largest |residual|/alpha, divided out to keep float32 in range

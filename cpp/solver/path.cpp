@@ -44,18 +44,20 @@ class PathSolver {
       : problem_(problem),
         grid_(grid),
         exact_rss_(grid.relative ? kExactFit * y.squaredNorm() : -1),
-        working_set_(problem, y, monitor) {
+        working_set_(problem, y, monitor),
+        residuals_(y.size(), kBatchSize + 1) {
     path_.features = problem.design.cols();
   }
 
   Path run() {
     stops_ = plan_stops(grid_, start());
+    path_.reserve(std::ssize(stops_));
     while (next_ < std::ssize(stops_)) {
-      solve_batch();
-      const auto [passed, shortlist] = check_batch();
+      const Index count = solve_batch();
+      const auto [passed, shortlist] = check_batch(count);
       for (Index t = 0; t < passed; ++t) accept(batch_[t]);
       if (next_ == std::ssize(stops_)) break;
-      const bool failed = passed < std::ssize(batch_);
+      const bool failed = passed < count;
       if (failed) working_set_.restore(accepted_);
       // Until there is progress the working set only grows, so there must be some in the end.
       if (passed > 0) working_set_.drop_inactive();
@@ -71,13 +73,13 @@ class PathSolver {
     Stop stop;
     bool converged, too_large;
     WorkingSet::Solution solution;
-    Vector residual;
+    double rss;
   };
 
   // Fits the unpenalised columns, fills the working set, and returns the alpha of the first entry.
   double start() {
     working_set_.solve(0);
-    accepted_ = working_set_.solution();
+    working_set_.write_solution(accepted_);
     const Indices shortlist = check(working_set_.residual(), Vector::Ones(1), 0).shortlist;
     working_set_.add(shortlist);
     double alpha_max = 0;
@@ -85,49 +87,46 @@ class PathSolver {
     return alpha_max;
   }
 
-  void solve_batch() {
-    batch_.clear();
-    const Index end = std::min<Index>(next_ + batch_size_, std::ssize(stops_));
-    for (Index i = next_; i < end; ++i) {
-      const bool converged = working_set_.solve(stops_[i].alpha);
-      WorkingSet::Solution solution = working_set_.solution();
-      const bool ends = too_large(solution);
-      batch_.push_back({stops_[i], converged, ends, std::move(solution), working_set_.residual()});
-      if (ends) break;
+  // Returns the number of trials.
+  Index solve_batch() {
+    const Index count = std::min<Index>(batch_size_, std::ssize(stops_) - next_);
+    for (Index t = 0; t < count; ++t) {
+      Trial& trial = batch_[t];
+      trial.stop = stops_[next_ + t];
+      trial.converged = working_set_.solve(trial.stop.alpha);
+      working_set_.write_solution(trial.solution);
+      residuals_.col(t) = working_set_.residual();
+      trial.rss = working_set_.residual().squaredNorm();
+      trial.too_large = too_large(trial.solution);
+      if (trial.too_large) return t + 1;
     }
+    return count;
   }
 
   // The last residual is a forecast for the end of the next batch: residual/alpha, extrapolated.
-  Check::Verdict check_batch() {
-    const Index count = std::ssize(batch_);
-    Matrix residuals(working_set_.residual().size(), count + 1);
+  Check::Verdict check_batch(Index count) {
     Vector alphas(count + 1);
-    for (Index t = 0; t < count; ++t) {
-      residuals.col(t) = batch_[t].residual;
-      alphas[t] = batch_[t].stop.alpha;
-    }
+    for (Index t = 0; t < count; ++t) alphas[t] = batch_[t].stop.alpha;
     const Index last = count - 1;
     alphas[count] = alphas[last];
-    residuals.col(count) = 2 * residuals.col(last) - alphas[last] / alphas[0] * residuals.col(0);
-    return check(std::move(residuals), std::move(alphas), count);
+    residuals_.col(count) = 2 * residuals_.col(last) - alphas[last] / alphas[0] * residuals_.col(0);
+    return check(residuals_.leftCols(count + 1), std::move(alphas), count);
   }
 
-  Check::Verdict check(Matrix residuals, Vector alphas, Index count) {
-    const Check one(problem_, working_set_, std::move(residuals), std::move(alphas), count,
-                    shortlist_size());
+  Check::Verdict check(const Check::Residuals& residuals, Vector alphas, Index count) {
+    const Check one(problem_, working_set_, residuals, std::move(alphas), count, shortlist_size());
     return std::move(Check::run({&one, 1}).front());
   }
 
   void accept(const Trial& trial) {
     if (next_ == std::ssize(stops_)) return;
-    const double rss = trial.residual.squaredNorm();
     path_.cut_off = trial.too_large;
     accepted_ = trial.solution;
     if (trial.stop.reported && !trial.too_large) {
       if (!trial.converged) path_.unconverged.push_back(path_.size());
-      path_.append(trial.stop.alpha, trial.solution, rss);
+      path_.append(trial.stop.alpha, trial.solution, trial.rss);
     }
-    const bool ends = trial.too_large || (trial.stop.reported && rss <= exact_rss_);
+    const bool ends = trial.too_large || (trial.stop.reported && trial.rss <= exact_rss_);
     next_ = ends ? std::ssize(stops_) : next_ + 1;
   }
 
@@ -153,11 +152,17 @@ class PathSolver {
   Index batch_size_ = kBatchSize;
   int failures_ = 0;  // batches in a row that made no progress
   WorkingSet::Solution accepted_;
-  std::vector<Trial> batch_;
+  std::array<Trial, kBatchSize> batch_;
+  Matrix residuals_;  // of the batch, and then its forecast
   Path path_;
 };
 
 }  // namespace
+
+void Path::reserve(Index models) {
+  alphas.reserve(models), rss.reserve(models), starts.reserve(models + 1);
+  indices.reserve(2 * models), values.reserve(2 * models);
+}
 
 void Path::append(double alpha, const WorkingSet::Solution& solution, double model_rss) {
   const Index start = starts.back();

@@ -16,6 +16,7 @@ struct Path {
   bool cut_off = false;     // ended by max_features
 
   Index size() const { return std::ssize(alphas); }
+  void reserve(Index models);
   void append(double alpha, const WorkingSet::Solution& solution, double rss);
 };
 

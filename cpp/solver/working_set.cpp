@@ -8,6 +8,7 @@ namespace {
 // A round ends at the exact minimum for its signs, so a handful is usual.
 constexpr int kMaxRounds = 1000;
 constexpr int kRoundsPerRefactor = 16;
+constexpr Index kUsualSize = 120;
 
 }  // namespace
 
@@ -18,6 +19,7 @@ WorkingSet::WorkingSet(const Problem& problem, Vector y, Monitor& monitor)
       y_norm_(y_.norm()),
       cache_(problem.design),
       active_(problem.penalty, y_, monitor) {
+  for (Variables* list : {&members_, &inactive_, &merged_}) list->reserve(kUsualSize);
   add(problem.unpenalised);
 }
 
@@ -31,12 +33,14 @@ Variable& WorkingSet::load(Index column) {
 }
 
 void WorkingSet::add(const Indices& columns) {
-  const Index before = size();
+  inactive_.clear();
   for (const Index column : columns) {
     Variable& variable = load(column);
-    if (!std::exchange(variable.in_working_set, true)) members_.push_back(&variable);
+    if (!std::exchange(variable.in_working_set, true)) inactive_.push_back(&variable);
   }
-  std::ranges::inplace_merge(members_, members_.begin() + before, {}, &Variable::index);
+  merged_.resize(members_.size() + inactive_.size());
+  std::ranges::merge(members_, inactive_, merged_.begin(), {}, &Variable::index, &Variable::index);
+  members_.swap(merged_);
 }
 
 void WorkingSet::drop_inactive() {
@@ -123,15 +127,14 @@ bool WorkingSet::correct_active(double alpha) {
   return unsettled;
 }
 
-WorkingSet::Solution WorkingSet::solution() const {
-  Solution terms(active_count() + 1);
+void WorkingSet::write_solution(Solution& terms) const {
+  terms.resize(active_count() + 1);
   Index count = 0;
   for (const Variable* member : members_) {
     terms[count] = {member->index, member->coef};
     count += member->coef != 0;  // no branch predictor could follow this
   }
   terms.pop_back();
-  return terms;
 }
 
 void WorkingSet::restore(const Solution& solution) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory_resource>
 
 #include "prepare/column_cache.hpp"
 #include "solver/active_set.hpp"
@@ -32,7 +33,7 @@ class WorkingSet {
 
   Index active_count() const { return std::ssize(active_.variables()); }
   const Vector& residual() const { return active_.residual(); }
-  Solution solution() const;
+  void write_solution(Solution& terms) const;
   void restore(const Solution& solution);  // one whose variables are all members
 
   // The alpha below which a column would leave zero, were the residual to stay as it is.
@@ -54,12 +55,13 @@ class WorkingSet {
   double y_norm_;
   double rounding_ = 0;  // the size of the rounding error in the residual
   ColumnCache cache_;
-  std::deque<Variable> loaded_;  // by slot of the cache
-  Variables members_;            // by column
+  std::pmr::monotonic_buffer_resource arena_{1 << 14};
+  std::pmr::deque<Variable> loaded_{&arena_};  // by slot of the cache
+  Variables members_;                          // by column
   ActiveSet active_;
 
   // Scratch, kept to spare the allocator.
-  Variables inactive_;
+  Variables inactive_, merged_;
   std::vector<double> gradients_;
   std::vector<std::pair<double, Variable*>> entering_;
 };

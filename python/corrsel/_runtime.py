@@ -14,6 +14,7 @@ from corrsel._native import core
 from corrsel._types import Seed
 
 Result = TypeVar("Result")
+Progress = Callable[[int], object] | None
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Runtime:
         return Runtime(seed=self.seed)
 
     @contextmanager
-    def progress(self, label: str, total: int) -> Iterator[Callable[[int], object] | None]:
+    def progress(self, label: str, total: int) -> Iterator[Progress]:
         """Yield a function that advances a progress bar, or None when not verbose."""
         if not self.verbose:
             yield None

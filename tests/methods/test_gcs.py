@@ -61,8 +61,10 @@ def test_threshold_one_is_the_plain_penalty_even_with_covariates():
     assert_allclose(shifted.path_.coef.toarray(), plain.path_.coef.toarray(), atol=1e-9)
 
 
-def test_estimated_sets_are_those_of_stability_selection_and_screening():
-    X, y, _ = datasets.make_independent(80, 300)
+@pytest.mark.parametrize("seed", range(20))
+def test_estimated_sets_are_those_of_stability_selection_and_screening(seed):
+    # Weak signals put frequencies near the cutoff, where ending the vote too soon would show.
+    X, y, _ = datasets.make_independent(80, 100, 12, signal=0.4, random_state=seed)
     model = GCSRegression().fit(X, y)
     lower, upper = (s.fit(X, y).get_support(True) for s in (StabilitySelection(), SureScreening()))
     assert_array_equal(model.lower_set_, lower)

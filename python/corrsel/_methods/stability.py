@@ -1,5 +1,6 @@
 """Stability selection on complementary pairs of half-samples."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from corrsel._methods.error_bounds import ErrorBound, votes_needed
 from corrsel._native import core
 from corrsel._prepare import Prepared, Response
-from corrsel._runtime import Runtime
+from corrsel._runtime import Progress, Runtime
 from corrsel._solver import TOLERANCE, deep_grid, make_penalty
 from corrsel._types import Array, Indices
 
@@ -50,17 +51,38 @@ def half_samples(prepared: Prepared, n_pairs: int, runtime: Runtime) -> Indices:
 def lasso_votes(
     prepared: Prepared, response: Response, q: int, n_pairs: int, runtime: Runtime
 ) -> Votes:
-    """Each half votes for its Lasso's support just before that would exceed q variables."""
-    recipes = prepared.recipes(half_samples(prepared, n_pairs, runtime))
-    X = np.ascontiguousarray(prepared.X)  # every half reads it row by row
-    problem = make_penalty("lasso"), prepared.factors, deep_grid(prepared, q), TOLERANCE
-    with runtime.progress("Half-samples", len(recipes)) as progress:
-        paths = core.solve_paths(X, response.raw, recipes, *problem, runtime.threads, progress)
-    return Votes.count([path.indices[path.starts[-2] :] for path in paths], X.shape[1])
+    halves = half_samples(prepared, n_pairs, runtime)
+    with runtime.progress("Half-samples", len(halves)) as progress:
+        return _lasso_poll(prepared, response, q, runtime, progress)(halves)
 
 
 def stable_set(prepared: Prepared, response: Response, runtime: Runtime) -> Indices:
-    """The selection under every default."""
+    """The selection under every default. Voting ends once the other halves could not change it."""
     bound = ErrorBound(max(len(prepared.candidates), 1), N_PAIRS, "unimodal")
     q = default_q(prepared, bound, CUTOFF)
-    return lasso_votes(prepared, response, q, N_PAIRS, runtime).stable(CUTOFF)
+    halves = half_samples(prepared, N_PAIRS, runtime)
+    lacking = np.full(prepared.X.shape[1], votes_needed(CUTOFF, len(halves)))
+    with runtime.progress("Half-samples", len(halves)) as progress:
+        poll = _lasso_poll(prepared, response, q, runtime, progress)
+        # A column is decided by as many votes as it lacks, or by enough halves that withhold them.
+        while (fewest := np.minimum(lacking, len(halves) - lacking + 1).max()) > 0:
+            batch, halves = np.split(halves, [max(fewest, 4 * runtime.threads)])
+            lacking -= poll(batch).counts
+        if progress:
+            progress(len(halves))
+    return np.flatnonzero(lacking <= 0)
+
+
+def _lasso_poll(
+    prepared: Prepared, response: Response, q: int, runtime: Runtime, progress: Progress
+) -> Callable[[Indices], Votes]:
+    """Each half votes for its Lasso's support just before that would exceed q variables."""
+    X = np.ascontiguousarray(prepared.X)  # every half reads it row by row
+    problem = make_penalty("lasso"), prepared.factors, deep_grid(prepared, q), TOLERANCE
+
+    def poll(halves: Indices) -> Votes:
+        recipes = prepared.recipes(halves)
+        paths = core.solve_paths(X, response.raw, recipes, *problem, runtime.threads, progress)
+        return Votes.count([path.indices[path.starts[-2] :] for path in paths], X.shape[1])
+
+    return poll
