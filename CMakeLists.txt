@@ -50,7 +50,8 @@ foreach(isa IN LISTS CORRSEL_ISAS)
   pybind11_add_module(_core_${isa} ${binding_sources})
   target_link_libraries(_core_${isa} PRIVATE core_${isa})
   target_compile_definitions(_core_${isa} PRIVATE CORRSEL_MODULE=_core_${isa})
-  set_target_properties(_core_${isa} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # As one unit, each target instantiates Eigen's templates once.
+  set_target_properties(core_${isa} _core_${isa} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   install(TARGETS _core_${isa} DESTINATION corrsel)
 endforeach()
 
