@@ -58,16 +58,16 @@ def figure_2(runner: Runner) -> Outputs:
     widest = results[results.p == WIDTHS[-1]]
     yield "gcs-figure-2", markdown(cells(widest, ["criterion"], "method", "F1"))
     measures = ["Precision", "Recall", "F1"]
-    long = results.melt(["criterion", "method", "p"], measures, "Measure", "Mean")
-    yield "gcs-figure-2", curves(long, "p", "Mean", "Measure")
+    long = results.melt(["criterion", "method", "p"], measures, "measure", "Mean")
+    yield "gcs-figure-2", curves(long, "p", "Mean", "measure")
 
 
 def _surrogates(runner: Runner, name: str, sets: dict[str, Sizes]) -> Outputs:
     results = []
     for threshold in _THRESHOLDS:
         methods = {label: _gcs(threshold, sizes) for label, sizes in sets.items()}
-        results.append(_compare(runner, methods).assign(Threshold=f"Threshold {threshold}"))
-    yield name, curves(pd.concat(results), "p", "F1", "Threshold")
+        results.append(_compare(runner, methods).assign(threshold=f"Threshold {threshold}"))
+    yield name, curves(pd.concat(results), "p", "F1", "threshold")
 
 
 def figure_3(runner: Runner) -> Outputs:
@@ -80,8 +80,8 @@ def figure_4(runner: Runner) -> Outputs:
 
 def figure_a1(runner: Runner) -> Outputs:
     results = _compare(runner, {name: _gcs(0.7, objective=name) for name in ("max", "A", "D", "E")})
-    panels = results.assign(Panel=results["criterion"], criterion="Threshold 0.7")
-    yield "gcs-figure-a1", curves(panels, "p", "F1", "Panel")
+    results["threshold"] = "Threshold 0.7"
+    yield "gcs-figure-a1", curves(results, "p", "F1", "criterion", rows="threshold")
 
 
 def _overlap(readings: dict[tuple[float, str], Sizes], p: int, seed: int) -> list[Record]:
@@ -97,7 +97,7 @@ def _overlap(readings: dict[tuple[float, str], Sizes], p: int, seed: int) -> lis
             "Precision": metrics.precision(truth, found),
             "Recall": metrics.recall(truth, found),
         }
-        records.append({"r": r, "Reading": f"p = {p}{remark}", **values})
+        records.append({"r": r, "reading": f"p = {p}{remark}", **values})
     return records
 
 
@@ -106,7 +106,7 @@ def _overlap_table(
 ) -> str:
     # The paper does not give p. No criterion takes part, as the threshold is fixed.
     results = runner.run(partial(_overlap, readings), REPLICATES, p=(200, 1000))
-    frame = cells(results, ["r"], "Reading", "Precision", "Recall")
+    frame = cells(results, ["r"], "reading", "Precision", "Recall", digits=3)
     frame.insert(0, "Paper", paper)
     return markdown(frame)
 

@@ -57,7 +57,8 @@ def figure_5(runner: Runner) -> Outputs:
 
 def figure_a2(runner: Runner) -> Outputs:
     methods = {
-        "GCS": _gcs(),
+        "GCS": _METHODS["GCS"],
+        "GCS 0.7": _METHODS["GCS 0.7"],
         "Generalized Puffer": PreconditionedRegression(preconditioner="generalized_puffer"),
         "SLOPE": SortedL1("bh"),
         "OSCAR": SortedL1("oscar"),
@@ -68,8 +69,12 @@ def figure_a2(runner: Runner) -> Outputs:
 
 
 def _semireal(quick: bool, design: str, seed: int) -> list[Record]:
-    problem = plant_signals(real_data(design, quick)[0], random_state=seed)
-    return score(_METHODS | _READINGS, CRITERIA, problem, refit=True)
+    raw, methods = real_data(design, quick)[0], _METHODS | _READINGS
+    X, y, coef = plant_signals(raw, random_state=seed)
+    records = score(methods, CRITERIA, (X, y, coef), refit=True)
+    # The paper does not say whether its coefficients of 1 apply to standardised columns.
+    in_raw_units = score(methods, [BIC], (raw, y + (raw - X) @ coef, coef), refit=True)
+    return records + [record | {"criterion": "BIC, raw units"} for record in in_raw_units]
 
 
 def table_4(runner: Runner) -> Outputs:
@@ -78,7 +83,7 @@ def table_4(runner: Runner) -> Outputs:
     shown = results[
         results["criterion"].isin([BIC, DEFAULT]) & results["method"].isin(paper.columns)
     ]
-    ours = cells(shown, ["design", "criterion"], "method", "F1")
+    ours = cells(shown, ["design", "criterion"], "method", "F1", digits=3)
     yield "gcs-table-4", markdown(beside(paper, ours))
     means = results.groupby(["criterion", "method", "seed"], sort=False)["F1"].mean().reset_index()
-    yield "gcs-table-4-means", markdown(cells(means, ["criterion"], "method", "F1"))
+    yield "gcs-table-4-means", markdown(cells(means, ["criterion"], "method", "F1", digits=3))

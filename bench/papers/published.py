@@ -9,17 +9,17 @@ from bench.papers.report import estimate
 Pairs = list[tuple[float, float]]
 
 
-def _estimates(row: Pairs, count: int, digits: int) -> list[str]:
+def _estimates(row: Pairs, count: int) -> list[str]:
     """The paper gives each mean with a standard deviation over `count` replicates."""
-    return [estimate(mean, sd / sqrt(count), digits) for mean, sd in row]
+    return [estimate(mean, sd / sqrt(count), 3) for mean, sd in row]
 
 
 def _overlaps(rows: dict[float, Pairs]) -> pd.Series:
-    return pd.Series({r: " / ".join(_estimates(row, 30, 2)) for r, row in rows.items()})
+    return pd.Series({r: " / ".join(_estimates(row, 30)) for r, row in rows.items()})
 
 
 def _paper(columns: list[str], rows: dict[str, Pairs]) -> pd.DataFrame:
-    texts = {(label, "**Paper**"): _estimates(row, 20, 2) for label, row in rows.items()}
+    texts = {(label, "**Paper**"): _estimates(row, 20) for label, row in rows.items()}
     return pd.DataFrame(texts, index=columns).T
 
 

@@ -43,15 +43,15 @@ def markdown(frame: pd.DataFrame) -> str:
     return table([*labels, *frame.columns], body.to_numpy().tolist())
 
 
-def curves(results: pd.DataFrame, x: str, y: str, panels: str) -> Figure:
-    """A line for each method, in a row of panels for each criterion."""
-    rows, columns = results["criterion"].unique(), results[panels].unique()
-    figure = Figure((10, 0.8 + 2 * len(rows)), layout="constrained")
-    grid = figure.subplots(len(rows), len(columns), sharex=True, sharey=True, squeeze=False)
-    for criterion, row in zip(rows, grid, strict=True):
-        row[0].set_ylabel(f"{criterion}\n{y}")
-        for column, axes in zip(columns, row, strict=True):
-            shown = results[(results["criterion"] == criterion) & (results[panels] == column)]
+def curves(results: pd.DataFrame, x: str, y: str, columns: str, rows: str = "criterion") -> Figure:
+    """A line for each method, in a panel for each pair of values of `rows` and `columns`."""
+    labels, titles = results[rows].unique(), results[columns].unique()
+    figure = Figure((10, 0.8 + 2 * len(labels)), layout="constrained")
+    grid = figure.subplots(len(labels), len(titles), sharex=True, sharey=True, squeeze=False)
+    for label, row in zip(labels, grid, strict=True):
+        row[0].set_ylabel(f"{label}\n{y}")
+        for title, axes in zip(titles, row, strict=True):
+            shown = results[(results[rows] == label) & (results[columns] == title)]
             lines = shown.groupby("method", sort=False)
             for (method, values), marker in zip(lines, "osD^vPX*", strict=False):
                 means = values.groupby(x)[y].agg(["mean", "sem"])
@@ -65,9 +65,9 @@ def curves(results: pd.DataFrame, x: str, y: str, panels: str) -> Figure:
                     label=method,
                 )
             axes.grid(color="0.92")
-    for column, top, bottom in zip(columns, grid[0], grid[-1], strict=True):
-        top.set_title(column, fontsize="medium")
+    for title, top, bottom in zip(titles, grid[0], grid[-1], strict=True):
+        top.set_title(title, fontsize="medium")
         bottom.set_xlabel(x)
-    handles, labels = grid[0, 0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside lower center", ncols=len(labels), frameon=False)
+    handles, methods = grid[0, 0].get_legend_handles_labels()
+    figure.legend(handles, methods, loc="outside lower center", ncols=len(methods), frameon=False)
     return figure

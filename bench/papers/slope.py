@@ -35,7 +35,7 @@ class SortedL1(BaseEstimator):
         solver = Slope(lambda_type=self.weights, theta2=1 / (p - 1), fit_intercept=False)
 
         def supports(bound: int) -> Mask:
-            # corrsel's spacing of alphas, for at most three decades.
+            # corrsel's spacing of alphas. Only clusters can be bounded, so sizes may overshoot.
             options = {"path_length": 150, "alpha_min_ratio": 1e-3, "max_clusters": min(bound, n)}
             path = solver.path(np.asfortranarray(zscore(X)), y - y.mean(), **options)
             return path.coefs[:, 0].T != 0
@@ -61,7 +61,7 @@ class _Candidates:
 def choose(
     X: Array, y: Array, path: Callable[[int], Mask], criterion: str, max_features: int | None
 ) -> Mask:
-    """Return the support that an estimator would take. `path(k)` gives one a row, up to size k."""
+    """Return the support that an estimator would take. `path(k)` has a row for each step."""
     prepared = prepare(read_data(X))
     response = prepared.response(y)
 

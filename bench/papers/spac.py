@@ -16,7 +16,7 @@ from corrsel import PCSimple, PenalizedRegression, SPACRegression
 from corrsel.datasets import make_exchangeable
 
 _REPLICATES = 100
-_CORRELATIONS = {"0.3, 0.5, 0.8": (0.3, 0.5, 0.8), "0.5, 0.7, 0.9": (0.5, 0.7, 0.9)}
+_MILDER, _STRONGER = (0.3, 0.5, 0.8), (0.5, 0.7, 0.9)
 _PENALTIES = {"Lasso": "lasso", "Adaptive": "adaptive", "SCAD": "scad"}
 _SPAC_NAMES = ("SPAC-Lasso", "SPAC-adaptive", "SPAC-SCAD")
 
@@ -37,9 +37,7 @@ def _rates_table(results: pd.DataFrame, talk: pd.DataFrame) -> str:
 
 
 def _table_1(signal: float, seed: int) -> list[Record]:
-    problem = make_exchangeable(
-        80, 150, correlations=(0.5, 0.7, 0.9), signal=signal, random_state=seed
-    )
+    problem = make_exchangeable(80, 150, correlations=_STRONGER, signal=signal, random_state=seed)
     methods = {name: PenalizedRegression(penalty) for name, penalty in _PENALTIES.items()}
     return score(methods, CRITERIA, problem, refit=False)
 
@@ -50,14 +48,15 @@ def table_1(runner: Runner) -> Outputs:
 
 
 def _table_2(signal: float, seed: int) -> list[Record]:
-    problem = make_exchangeable(signal=signal, random_state=seed)
+    problem = make_exchangeable(correlations=_MILDER, signal=signal, random_state=seed)
     methods = _pairs(*problem[:2]) | {"PC-simple": PCSimple()}
     return score(methods, (SHORT, HALF, DEFAULT), problem, refit=False)
 
 
 def _precisions(signal: float, seed: int) -> list[Record]:
+    problem = make_exchangeable(correlations=_MILDER, signal=signal, random_state=seed)
     methods = {f"Ours, {name}": SPACRegression(precision=name) for name in ("nodewise", "ridge")}
-    return score(methods, [HALF], make_exchangeable(signal=signal, random_state=seed), refit=False)
+    return score(methods, [HALF], problem, refit=False)
 
 
 def table_2(runner: Runner) -> Outputs:
@@ -70,17 +69,18 @@ def table_2(runner: Runner) -> Outputs:
     yield "spac-lasso", markdown(frame)
 
 
-def _curve_point(correlations: str, signal: float, seed: int) -> list[Record]:
-    problem = make_exchangeable(
-        correlations=_CORRELATIONS[correlations], signal=signal, random_state=seed
-    )
+def _curve_point(
+    correlations: tuple[float, float, float], signal: float, seed: int
+) -> list[Record]:
+    problem = make_exchangeable(correlations=correlations, signal=signal, random_state=seed)
     return score(_pairs(*problem[:2]), (SHORT, HALF, DEFAULT), problem, refit=False)
 
 
 def signal_curves(runner: Runner) -> Outputs:
-    grid = {"correlations": list(_CORRELATIONS), "signal": np.arange(1, 11) / 10}
+    grid = {"correlations": (_MILDER, _STRONGER), "signal": np.arange(1, 11) / 10}
     results = runner.run(_curve_point, 30, **grid)
-    yield "spac-curves", curves(results, "signal", "FNR + FPR", "correlations")
+    results["title"] = results["correlations"].map("Correlations {}".format)
+    yield "spac-curves", curves(results, "signal", "FNR + FPR", "title")
 
 
 def _split(quick: bool, seed: int) -> list[Record]:
@@ -89,6 +89,7 @@ def _split(quick: bool, seed: int) -> list[Record]:
     survivors = PCSimple().fit(X, y).get_support()
     methods = _pairs(X, y)
     methods["PC-Lasso"] = PenalizedRegression(penalty_factor=np.where(survivors, 1, np.inf))
+    methods["SPAC-Lasso, ridge"] = SPACRegression(precision="ridge")
     methods["Mean only"] = PenalizedRegression(penalty_factor=np.full(X.shape[1], np.inf))
     records = []
     for criterion in CRITERIA:
