@@ -1,5 +1,6 @@
 """Time and memory of a call. Memory is read from Linux's /proc."""
 
+import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,7 @@ def resident_bytes(field: str = "VmRSS") -> int:
 
 def seconds_and_extra_bytes(call: Call) -> tuple[float, int]:
     """Of one call. The memory is its peak over what was in use before."""
+    ctypes.CDLL(None).malloc_trim(0)  # or memory that was freed earlier would be reused unseen
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = resident_bytes()
     return seconds(call), resident_bytes("VmHWM") - before

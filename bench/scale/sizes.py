@@ -70,7 +70,7 @@ def nodewise(effort: Effort) -> str:
 
 def components(effort: Effort) -> str:
     def row(n: int, p: int, count: int | None) -> list[str]:
-        X, y, coef = datasets.make_factor(n, p, 20, signal=[0.2, -0.2] * 10)
+        X, y, coef = datasets.make_factor(n, p, 20, signal=[0.5, -0.5] * 10)
         models[n, count] = model = corrsel.GCSRegression(n_components=count)
         time, extra = seconds_and_extra_bytes(partial(model.fit, X, y))
         exact = models.get((n, None))

@@ -1,6 +1,7 @@
 #include "sampler/columns.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace corrsel {
@@ -12,12 +13,15 @@ constexpr Index kSmallCacheBytes = 64 << 20;
 constexpr float kNeighbourFraction = 2.0f / 3;
 // Below this a correlation may be rounding, as in an orthogonal design.
 constexpr float kLowestNeighbourLevel = 1e-3f;
+// The share of y'y that counts as noise whatever the model. Without it an exact fit leaves only the
+// slab's penalty, which a chain could lower without end by spreading effects over more columns.
+constexpr double kNoiseFloor = 1e-6;
 
 }  // namespace
 
 Columns::Columns(const Design& design, const Vector& response)
     : design_(design),
-      response_(response.normalized()),
+      response_(response.normalized() * std::sqrt(1 - kNoiseFloor)),
       response_correlations_(correlate(response_)),
       cache_(size()) {
   const Index column_bytes = sizeof(float) * padded_size() + sizeof(double) * design.rows();

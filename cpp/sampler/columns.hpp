@@ -55,7 +55,7 @@ class Columns {
   PerColumn correlate(const Vector& values) const;
 
   const Design& design_;
-  Vector response_;  // of norm 1
+  Vector response_;  // of norm 1, with the noise floor
   PerColumn response_correlations_;
 
   std::mutex mutex_;

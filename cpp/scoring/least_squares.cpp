@@ -28,16 +28,20 @@ class Scorer {
   }
 
   void refit(Support support) {
-    if (!follow(support)) return;
-    Vector step(model_.size());
-    update_residual();
-    // The second step repairs what the normal equations lose on correlated columns.
-    for (int pass = 0; pass < 2; ++pass) {
-      dot_columns(column(), step.size(), y_.size(), residual_.data(), step.data());
-      factor_.solve(step);
-      for (Index i = 0; i < step.size(); ++i) model_[i].coef += step[i];
-      update_residual();
-    }
+    if (follow(support)) solve();
+  }
+
+  // A path can reach an exact fit by way of columns that it then has no need of.
+  WorkingSet::Solution without_idle_columns() {
+    WorkingSet::Solution needed = model();
+    const double total = y_.squaredNorm();
+    if (rss() > kExactFit * total) return needed;
+    // Together the idle ones are worth no more than an exact fit may leave.
+    const double idle = std::sqrt(kExactFit * total) / std::ssize(needed);
+    std::erase_if(needed, [&](auto term) {
+      return std::abs(term.coef) * cache_.load(term.index).norm() <= idle;
+    });
+    return needed;
   }
 
   WorkingSet::Solution model() const {
@@ -53,6 +57,18 @@ class Scorer {
     const double* operator()(Index i) const { return data[i]; }
   };
   Columns column() const { return {columns_.data()}; }
+
+  void solve() {
+    Vector step(model_.size());
+    update_residual();
+    // The second step repairs what the normal equations lose on correlated columns.
+    for (int pass = 0; pass < 2; ++pass) {
+      dot_columns(column(), step.size(), y_.size(), residual_.data(), step.data());
+      factor_.solve(step);
+      for (Index i = 0; i < step.size(); ++i) model_[i].coef += step[i];
+      update_residual();
+    }
+  }
 
   // Brings the factor to this support and returns whether anything changed.
   bool follow(Support support) {
@@ -118,7 +134,8 @@ Path score_path(const Design& design, const Vector& y, const Path& path, bool re
     } else {
       scorer.assign(support, path.values.data() + start);
     }
-    scored.append(path.alphas[t], scorer.model(), scorer.rss());
+    scored.append(path.alphas[t], refit ? scorer.without_idle_columns() : scorer.model(),
+                  scorer.rss());
   }
   return scored;
 }

@@ -10,8 +10,6 @@ constexpr Index kBatchSize = 7;
 // No step lowers alpha by more than this. Warm starts stay close, and a concave penalty reaches
 // the minimum that continues the path however coarse the caller's grid is.
 constexpr double kLongestStep = 0.9;
-// A residual sum of squares this small a part of y'y is an exact fit.
-constexpr double kExactFit = 1e-12;
 
 struct Stop {
   double alpha;

@@ -4,6 +4,9 @@
 
 namespace corrsel {
 
+// A residual sum of squares this small a part of y'y is an exact fit.
+inline constexpr double kExactFit = 1e-12;
+
 // A sequence of sparse models: a compressed sparse column matrix, features x alphas.
 struct Path {
   Index features = 0;

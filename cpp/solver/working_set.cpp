@@ -108,23 +108,24 @@ bool WorkingSet::admit_inactive(double alpha) {
 }
 
 // Holds the finish to gradients taken from the residual. Under a concave penalty a stationary
-// coefficient may also have a better minimum elsewhere.
+// coefficient may also have a better minimum elsewhere. Coordinate descent always lowers the
+// objective, so it also frees a finish that has stalled with several coefficients on knots.
 bool WorkingSet::correct_active(double alpha) {
-  bool unsettled = false;
-  for (Variable* variable : active_.variables()) {
+  const auto is_settled = [&](const Variable* variable) {
     const double allowed = tolerance(*variable, alpha);
-    unsettled |= !(std::abs(variable->mismatch()) <= allowed);
-    if (problem_.penalty.is_convex(variable->curvature)) continue;
+    if (!(std::abs(variable->mismatch()) <= allowed)) return false;
+    if (problem_.penalty.is_convex(variable->curvature)) return true;
     const double pull = variable->gradient + variable->curvature * variable->coef;
     const double best =
         problem_.penalty.minimise(pull, variable->curvature, alpha * variable->factor);
-    if (std::abs(best - variable->coef) * variable->curvature > allowed) {
-      descend(*variable, alpha);
-      active_.update_gradients();
-      return true;
-    }
+    return std::abs(best - variable->coef) * variable->curvature <= allowed;
+  };
+  if (std::ranges::all_of(active_.variables(), is_settled)) return false;
+  for (Variable* member : members_) {
+    if (member->coef != 0) descend(*member, alpha);
   }
-  return unsettled;
+  active_.update_gradients();
+  return true;
 }
 
 void WorkingSet::write_solution(Solution& terms) const {

@@ -154,6 +154,12 @@ def test_y_exactly_a_sum_of_two_columns(estimator):
     assert selected(estimator, X, X[:, 4] + X[:, 9]) == [4, 9]
 
 
+@each({name: SELECTIVE[name] for name in ("lasso", "gcs", "spike-slab")})
+def test_an_exact_sum_among_close_correlates(estimator):
+    X = real_data("gasoline")[0].to_numpy()
+    assert selected(estimator, X, X[:, 150] + X[:, 155]) == [150, 155]
+
+
 def _containers(X, folder):
     frame = pd.DataFrame(X).add_prefix("g")
     np.save(folder / "X.npy", X)

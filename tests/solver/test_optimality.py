@@ -136,3 +136,13 @@ def test_on_short_columns_each_coefficient_is_at_its_global_minimum(penalty):
             for b in (coef, trials)
         )
         assert (ours <= others.min(axis=0) + 1e-7).all()
+
+
+@pytest.mark.parametrize("penalty", ["scad", "mcp"])
+@pytest.mark.parametrize(
+    "design",
+    [{"correlations": (0.5, 0.7, 0.9), "random_state": 1}, {"signal": 0.3, "random_state": 36}],
+)
+def test_jumps_that_leave_several_coefficients_on_a_knot(penalty, design):
+    X, y, _ = datasets.make_exchangeable(**design)
+    assert_optimal(X, y, penalty)

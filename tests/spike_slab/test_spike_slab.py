@@ -50,6 +50,12 @@ def test_an_exact_sum_gives_its_terms_and_no_more():
     assert model.get_support(indices=True).tolist() == [7, 300]
 
 
+def test_an_exact_fit_is_not_spread_over_the_columns_of_a_low_rank_matrix():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((80, 5)) @ rng.standard_normal((5, 300))
+    assert SpikeSlabRegression().fit(X, X[:, 0] + X[:, 1]).inclusion_probabilities_.sum() < 10
+
+
 def test_threads_do_not_change_the_answer_and_the_seed_does(uncertain):
     one, three, other = (
         SpikeSlabRegression(n_jobs=n_jobs, random_state=seed).fit(*uncertain)

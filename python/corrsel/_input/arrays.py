@@ -16,11 +16,14 @@ def is_pandas(table: Table) -> bool:
     return hasattr(table, "iloc")
 
 
+def _is_frame(table: Table) -> bool:
+    # Asked of the type, as polars takes milliseconds to list these for a wide frame.
+    return hasattr(type(table), "columns") and hasattr(type(table), "dtypes")
+
+
 def column_labels(table: Table) -> Labels | None:
     """The column labels of a pandas or polars frame."""
-    if not (hasattr(table, "columns") and hasattr(table, "dtypes")):
-        return None
-    return np.array(table.columns, dtype=object)
+    return np.array(table.columns, dtype=object) if _is_frame(table) else None
 
 
 def to_floats(name: str, table: Table) -> Array:
@@ -29,7 +32,7 @@ def to_floats(name: str, table: Table) -> Array:
         check_cells(name, table.shape)
     if issparse(table):
         table = table.toarray()
-    elif hasattr(table, "dtypes") or hasattr(table, "to_frame"):
+    elif _is_frame(table) or hasattr(table, "to_frame"):
         table = _from_frame(name, table)
     elif np.ma.isMaskedArray(table):
         table = np.ma.filled(table.astype(np.float64), np.nan)
@@ -75,7 +78,7 @@ def _refuse_column(name: str, column: str, kind: str) -> NoReturn:
 
 
 def _from_frame(name: str, table: Table) -> Any:
-    frame = table.to_frame() if hasattr(table, "to_frame") else table
+    frame = table if _is_frame(table) else table.to_frame()
     pandas = is_pandas(frame)
     dtypes = frame.dtypes.to_numpy().tolist() if pandas else frame.dtypes
     for dtype in dict.fromkeys(dtypes):
