@@ -1,8 +1,10 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.linalg import toeplitz
+from scipy.sparse import csr_array
 from scipy.stats import zscore
 from sklearn.linear_model import Lasso
 
@@ -174,3 +176,20 @@ def test_masks_have_no_signs():
 def test_bad_alphas_are_refused(alpha):
     with pytest.raises(ValueError, match="alpha must be"):
         sign_recovery(*make_independent(10, 6), alpha)
+
+
+def test_data_are_read_as_the_estimators_read_them():
+    X, y, coef = make_independent(30, 8)
+    frame = pd.DataFrame(X).add_prefix("g")
+    response, named = pd.Series(y), pd.Series(coef, frame.columns)
+    expected = sign_recovery(X, y, coef, 0.1).largest_outside_gradient
+    for data in frame, csr_array(X):
+        found = sign_recovery(data, response, named, 0.1)
+        assert found.largest_outside_gradient == pytest.approx(expected)
+    with pytest.raises(ValueError, match="rows would be mismatched"):
+        sign_recovery(frame, response[::-1], coef, 0.1)
+    with pytest.raises(ValueError, match="Column 'g1' of X"):
+        irrepresentable_value(coef, X=frame.assign(g1=pd.Categorical([1, 2, 3] * 10)))
+    for design in {"X": frame}, {"covariance": frame.cov()}:
+        with pytest.raises(ValueError, match="labels of coef"):
+            irrepresentable_value(named[::-1], **design)

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csc_array
 from sklearn import metrics as reference
 
 from corrsel import metrics
@@ -77,3 +78,8 @@ def test_masks_have_no_signs():
 def test_ambiguous_input_is_refused(metric, estimate, error, message):
     with pytest.raises(error, match=message):
         metric(pd.Series({"a": 1.0, "b": 0.0}), estimate)
+
+
+def test_a_sparse_column_of_a_path():
+    coef = csc_array(np.array([[0.0, 1.0], [0.0, 0.0], [0.0, -2.0]]))
+    assert metrics.f1([True, False, True], coef[:, [1]]) == 1

@@ -29,17 +29,20 @@ def compare(models: Mapping[str, Selector] | Iterable[Selector]) -> "pd.DataFram
     """
     import pandas as pd
 
+    if isinstance(models, Selector):
+        models = [models]
     labelled = dict(models) if isinstance(models, Mapping) else _label(list(models))
     if not labelled or not all(isinstance(model, Selector) for model in labelled.values()):
         raise ValueError("models must be one or more fitted corrsel estimators.")
     for model in labelled.values():
         check_is_fitted(model)
     reports = [model._report for model in labelled.values()]
-    columns = reports[0].columns
+    # An estimator fitted on an array has no labels to show, or to check the others against.
+    columns = next((r for r in reports if r.columns.labels is not None), reports[0]).columns
     for label, report in zip(labelled, reports, strict=True):
         if report.columns.count != columns.count:
             raise ValueError(
-                f"{label} was fitted on {report.columns.count} columns, and the first estimator "
+                f"{label} was fitted on {report.columns.count} columns, and another estimator "
                 f"on {columns.count}. Fit them all on the same columns."
             )
         columns.check_same(report.columns.labels)

@@ -64,6 +64,7 @@ def fit_many(
     if not isinstance(estimator, Selector):
         refuse("estimator", estimator, "a corrsel estimator")
     check_integer("runners_up", runners_up, 0)
+    Runtime.resolve(n_jobs, verbose, 0)  # to refuse bad values before the first fit
     estimator._check_parameters()
     data = read_data(X, sample_weight, groups)
     responses = _read_responses(Y, X, data.X.shape)
@@ -85,7 +86,8 @@ def fit_many(
     keys = pd.Index(range(len(responses)) if labels is None else list(labels), tupleize_cols=False)
     owners = np.repeat(np.arange(len(keys)), [len(table) for table in tables])
     table = pd.concat([table for table in tables if len(table)] or tables[:1]).reset_index()
-    response = pd.Categorical.from_codes(owners, keys) if keys.is_unique else keys[owners]
+    distinct = keys.is_unique and not keys.hasnans
+    response = pd.Categorical.from_codes(owners, keys) if distinct else keys[owners]
     table.insert(0, "response", response)
     return table
 

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import check_array, check_X_y
 
+from corrsel._input.arrays import check_finite, column_labels, to_floats
+from corrsel._input.columns import Columns
+from corrsel._input.data import read_data, read_response
+from corrsel._input.parameters import check_number
 from corrsel._scaling import standardized
 
 __all__ = [
@@ -61,7 +64,7 @@ def irrepresentable_value(
         0 if the model has no columns, or all of them.
     """
     moments = _moments(X, covariance, standardize)
-    signs = _signs(coef, moments.n_features)
+    signs = _signs(coef, moments.features)
     return _weighted_value(moments, signs, np.ones_like(signs))
 
 
@@ -93,10 +96,10 @@ def transformed_irrepresentable_value(
         0 if the model has no columns, or all of them.
     """
     moments = _moments(X, covariance, standardize)
-    signs = _signs(coef, moments.n_features)
+    signs = _signs(coef, moments.features)
     if precision_diagonal is None:
         precision_diagonal = _precision_diagonal(moments)
-    diagonal = _per_column(precision_diagonal, "precision_diagonal", moments.n_features)
+    diagonal = _per_column(precision_diagonal, "precision_diagonal", moments.features)
     if not (diagonal > 0).all() or np.isinf(diagonal[signs != 0]).any():
         raise ValueError("precision_diagonal must be positive, and finite where coef is non-zero.")
     return _weighted_value(moments, signs, np.sqrt(diagonal))
@@ -150,11 +153,10 @@ def sign_recovery(
     SignRecovery
         Truthy if the signs are recovered. Its attributes say which condition fails, and how far.
     """
-    if not 0 < alpha < np.inf:
-        raise ValueError(f"alpha must be positive and finite; got {alpha!r}.")
-    design, response = check_X_y(X, y, y_numeric=True)
-    moments = _DataMoments(design, standardize)
-    signs = _signs(coef, moments.n_features)
+    check_number("alpha", alpha, "(0, inf)")
+    moments = _DataMoments(X, standardize)
+    response = read_response(y, X, moments.data)
+    signs = _signs(coef, moments.features)
     support = np.flatnonzero(signs)
 
     centered = response - response.mean() if standardize else response
@@ -172,10 +174,11 @@ class _DataMoments:
     """C, computed from data a few columns at a time."""
 
     def __init__(self, X: ArrayLike, standardize: bool) -> None:
-        data = check_array(X, dtype=np.float64, input_name="X")
-        self.X = standardized(data) if standardize else data
-        n_samples, self.n_features = self.X.shape
-        self.max_rank = n_samples - standardize
+        self.data = data = read_data(X)
+        check_finite("X", data.X, X)
+        self.X = standardized(data.X) if standardize else data.X
+        self.features = data.columns
+        self.max_rank = len(self.X) - standardize
 
     def columns(self, indices: NDArray[np.intp]) -> _Array:
         return self.X.T @ self.X[:, indices] / len(self.X)
@@ -185,17 +188,20 @@ class _GivenMoments:
     """C, given in full."""
 
     def __init__(self, covariance: ArrayLike, standardize: bool) -> None:
-        matrix = check_array(covariance, dtype=np.float64, input_name="covariance")
-        if matrix.shape[0] != matrix.shape[1] or (np.diag(matrix) <= 0).any():
+        matrix = to_floats("covariance", covariance)
+        if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
             raise ValueError(
-                f"covariance must be square with a positive diagonal; got shape {matrix.shape}. "
-                "Pass data as X."
+                f"covariance must be square; got shape {matrix.shape}. Pass data as X."
             )
+        check_finite("covariance", matrix, covariance)
+        if (np.diag(matrix) <= 0).any():
+            raise ValueError("covariance needs a positive diagonal. Leave out constant columns.")
         correlation = _correlation(matrix)
         if not np.allclose(correlation, correlation.T):
             raise ValueError("covariance must be symmetric.")
         self.matrix = correlation if standardize else matrix
-        self.n_features = self.max_rank = len(matrix)
+        self.features = Columns(len(matrix), column_labels(covariance))
+        self.max_rank = len(matrix)
 
     def columns(self, indices: NDArray[np.intp]) -> _Array:
         return self.matrix[:, indices]
@@ -220,9 +226,9 @@ def _weighted_value(moments: _Moments, signs: _Array, factors: _Array) -> float:
 
 
 def _precision_diagonal(moments: _Moments) -> _Array:
-    if moments.n_features > moments.max_rank:
+    if moments.features.count > moments.max_rank:
         raise ValueError(_NO_PRECISION)
-    covariance = moments.columns(np.arange(moments.n_features))
+    covariance = moments.columns(np.arange(moments.features.count))
     if not _is_positive_definite(covariance):
         raise ValueError(_NO_PRECISION)
     return np.diag(np.linalg.inv(covariance)).astype(np.float64)
@@ -247,18 +253,23 @@ def _correlation(covariance: _Array) -> _Array:
     return covariance / np.outer(scale, scale)
 
 
-def _signs(coef: ArrayLike, n_features: int) -> _Array:
+def _signs(coef: ArrayLike, features: Columns) -> _Array:
     if np.asarray(coef).dtype == bool:
         raise TypeError("coef is a boolean mask, which has no signs. Pass coefficients.")
-    return np.sign(_per_column(coef, "coef", n_features))
+    return np.sign(_per_column(coef, "coef", features))
 
 
-def _per_column(values: ArrayLike, name: str, n_features: int) -> _Array:
+def _per_column(values: ArrayLike, name: str, features: Columns) -> _Array:
     vector = np.asarray(values, dtype=np.float64)
-    if vector.shape != (n_features,):
+    if vector.shape != (features.count,):
         raise ValueError(
-            f"{name} needs one number for each of the {n_features} columns; "
+            f"{name} needs one number for each of the {features.count} columns; "
             f"got shape {vector.shape}."
+        )
+    if features.labels is not None and not features.in_order(values):
+        raise ValueError(
+            f"The labels of {name} are not those of the columns, in their order. Align them with "
+            f"{name}[X.columns]."
         )
     if np.isnan(vector).any():
         raise ValueError(f"{name} has NaN, first at column {np.isnan(vector).argmax()}.")

@@ -2,7 +2,8 @@
 
 Every function takes the truth, then the estimate, each with one entry for every variable: either
 floating-point coefficients, where non-zero means selected, or a boolean mask. Integers are
-refused, because they could as well be indices.
+refused, because they could as well be indices. For an estimator's selection pass
+``model.get_support()``: the ``coef_`` of spike and slab is non-zero for unselected variables too.
 
 An error that cannot be made has rate 0. So an empty selection has precision 1, an empty truth has
 recall 1, and F1 is 1 when both are empty and 0 when only one is.
@@ -11,8 +12,10 @@ recall 1, and F1 is 1 when both are empty and 0 when only one is.
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
+
+from corrsel._input.arrays import is_pandas
 
 __all__ = [
     "f1",
@@ -139,14 +142,14 @@ def _supports(truth: ArrayLike, estimate: ArrayLike) -> tuple[_Mask, _Mask]:
     return true != 0, estimated != 0
 
 
-def _vectors(truth: ArrayLike, estimate: ArrayLike) -> tuple[NDArray[Any], NDArray[Any]]:
+def _vectors(truth: Any, estimate: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     true, estimated = _vector(truth, "truth"), _vector(estimate, "estimate")
     if true.size != estimated.size:
         raise ValueError(
             f"truth has {true.size} entries and estimate has {estimated.size}. "
             "Each needs one for every variable, selected or not."
         )
-    labels = [values.index for values in (truth, estimate) if isinstance(values, pd.Series)]
+    labels = [values.index for values in (truth, estimate) if is_pandas(values)]
     if len(labels) == 2 and not labels[0].equals(labels[1]):
         raise ValueError(
             "truth and estimate have different labels, so variables would be mismatched. "
@@ -155,8 +158,10 @@ def _vectors(truth: ArrayLike, estimate: ArrayLike) -> tuple[NDArray[Any], NDArr
     return true, estimated
 
 
-def _vector(values: ArrayLike, name: str) -> NDArray[Any]:
-    vector = np.asarray(values)
+def _vector(values: Any, name: str) -> NDArray[Any]:
+    vector = values.toarray() if issparse(values) else np.asarray(values)
+    if vector.shape[1:] == (1,):  # such as one column of a path's coefficients
+        vector = vector[:, 0]
     if vector.dtype.kind not in "bf":
         raise TypeError(
             f"{name} must be floating-point coefficients or a boolean mask; got {vector.dtype}. "

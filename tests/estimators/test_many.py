@@ -61,3 +61,13 @@ def test_on_a_dask_cluster_each_worker_gets_x_once(frames):
     assert_frame_equal(table, corrsel.fit_many(model, X, Y))
     # X travels with a task, and there are no more tasks than workers.
     assert len(stream.data) == 2
+
+
+def test_awkward_responses():
+    X, y = easy_problem(30, 8)
+    model = corrsel.PCSimple()
+    assert corrsel.fit_many(model, X, pd.DataFrame({"a": y, None: y}))["response"].hasnans
+    with pytest.raises(ValueError, match="Column 'id' of Y"):
+        corrsel.fit_many(model, X, pd.DataFrame({"a": y, "id": "s"}))
+    with pytest.raises(ValueError, match="n_jobs must be"):
+        corrsel.fit_many(model, X, y[:, None], n_jobs="all")

@@ -65,3 +65,12 @@ def test_compare_counts_votes(frame):
     reordered = corrsel.PCSimple().fit(frame[0].iloc[:, ::-1], frame[1])
     with pytest.raises(ValueError, match="Misplaced"):
         corrsel.compare({"one": models[0], "other": reordered})
+
+
+def test_compare_takes_names_from_any_estimator_that_has_them():
+    X, y = easy_problem(30, 8)
+    frame = pd.DataFrame(X).add_prefix("g")
+    plain, named, turned = (corrsel.PCSimple().fit(x, y) for x in (X, frame, frame.iloc[:, ::-1]))
+    assert corrsel.compare([plain, named]).index.equals(corrsel.compare(named).index)
+    with pytest.raises(ValueError, match="Misplaced"):
+        corrsel.compare([plain, named, turned])

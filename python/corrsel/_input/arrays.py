@@ -1,5 +1,6 @@
 """Turns arrays, frames and sparse matrices, as users hold them, into finite float64 arrays."""
 
+from collections.abc import Mapping
 from typing import Any, NoReturn
 
 import numpy as np
@@ -28,6 +29,11 @@ def column_labels(table: Table) -> Labels | None:
 
 def to_floats(name: str, table: Table) -> Array:
     """Return contiguous float64 values, without a copy where the table already holds them."""
+    if isinstance(table, str | Mapping) or hasattr(type(table), "collect"):
+        raise ValueError(
+            f"{name} must be an array, a series or a data frame; got a {type(table).__name__}. "
+            "Pass the values themselves, as in frame[name], DataFrame(mapping) or lazy.collect()."
+        )
     if hasattr(table, "shape"):
         check_cells(name, table.shape)
     if issparse(table):
@@ -68,9 +74,9 @@ def _label(labels: Any, position: int) -> str:
 
 
 def _refuse_column(name: str, column: str, kind: str) -> NoReturn:
-    if name == "X":
+    if name not in {"y", "sample_weight"}:
         raise ValueError(
-            f"Column {column} of X holds {kind}, not numbers. Encode it, for instance with "
+            f"Column {column} of {name} holds {kind}, not numbers. Encode it, for instance with "
             "pandas.get_dummies, or drop it. If it was meant to be numeric, check the decimal "
             "mark and the missing-value markers that it was read with."
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ class Columns:
 
     count: int
     labels: Labels | None
+    n_rows: int | None = None
 
     def names(self, indices: Iterable[int]) -> list[Any]:
         """The labels as the user typed them, or else scikit-learn's x0, x1, ..."""
@@ -34,14 +35,25 @@ class Columns:
         if listed and all(isinstance(key, bool | np.bool_) for key in listed):
             if len(listed) != self.count:
                 refuse(f"The length of the mask {parameter}", len(listed), str(self.count))
-            return np.flatnonzero(listed)
+            if self.in_order(keys):
+                return np.flatnonzero(listed)
+            mask: Any = keys
+            listed = [label for label, wanted in mask.items() if wanted]
+        self._check_not_values(parameter, listed)
         return np.unique([self._position(parameter, key) for key in listed]).astype(np.intp)
+
+    def in_order(self, values: Any) -> bool:
+        """False for a pandas series whose labels say that it does not follow these columns."""
+        if not is_pandas(values):
+            return True
+        index = values.index.tolist()
+        return index == list(range(self.count)) or index == self.names(range(self.count))
 
     def spread(self, parameter: str, values: ColumnValues, interval: str) -> Array:
         """Return one value a column, from a sequence or by name. Those not named get 1."""
         result = np.ones(self.count)
         given: Any = values
-        if is_pandas(given) and given.index.tolist() == list(range(self.count)):
+        if is_pandas(given) and self.in_order(given):
             given = given.to_numpy()
         if hasattr(given, "items"):
             pairs = list(given.items())
@@ -75,17 +87,30 @@ class Columns:
             positions.setdefault(label, []).append(position)
         return positions
 
+    def _check_not_values(self, parameter: str, keys: list[Any]) -> None:
+        """Ages, or a code of 0 and 1, would pass for indices. Their repeats give them away."""
+        distinct = len(set(map(str, keys)))
+        if distinct < len(keys) == self.n_rows or 2 * distinct < len(keys):
+            raise ValueError(
+                f"{parameter} has {len(keys)} entries, only {distinct} of them distinct, so it "
+                "seems to hold a variable's values. It takes names or indices of columns of X, or "
+                "a mask of True and False. To adjust for a variable, add it to X and name it."
+            )
+
     def _position(self, parameter: str, key: Any) -> int:
         if isinstance(key, Integral):
             return self._index(parameter, int(key))
-        found = self._positions.get(key, []) if isinstance(key, str | tuple) else []
+        found = self._positions.get(key, []) if isinstance(key, str | tuple | Real) else []
         if len(found) > 1:
             raise ValueError(
                 f"{parameter} names {key!r}, but columns {_abridge(found)} of X all have that "
                 "name. Give the index instead."
             )
         if not found:
-            hint = "X has no column names: pass a data frame, or give indices."
+            hint = (
+                "X has no column names: pass a data frame, or give indices. A pipeline keeps names "
+                "after set_output(transform='pandas')."
+            )
             if self.labels is not None:
                 close = get_close_matches(str(key), map(str, self.labels))
                 hint = f"The closest are {_abridge(close)}." if close else "Give names or indices."

@@ -60,7 +60,8 @@ def read_data(X: Table, sample_weight: Table = None, groups: Table = None) -> Da
     if groups is not None:
         check_rows("groups", groups, np.atleast_1d(groups).shape, X, values.shape)
         groups = np.asarray(groups)
-    return Data(values, weights, Columns(values.shape[1], column_labels(X)), groups, X)
+    columns = Columns(values.shape[1], column_labels(X), len(values))
+    return Data(values, weights, columns, groups, X)
 
 
 def read_response(y: Table, X: Table, data: Data, *, warn_if_column: bool = False) -> Array:
@@ -87,10 +88,11 @@ def check_rows(
             f"of rows.{hint}"
         )
     if is_pandas(X) and is_pandas(table) and _mismatched(X.index, table.index):
+        first = "" if X.index.dtype == table.index.dtype else "Give the labels one type. "
         raise ValueError(
             f"X and {name} have row labels in common but in a different order, so their rows "
-            f"would be mismatched. Align them with {name}.loc[X.index], or pass {name}.to_numpy() "
-            "if the order is right as it stands."
+            f"would be mismatched. {first}Align them with {name}.loc[X.index], or pass "
+            f"{name}.to_numpy() if the order is right as it stands."
         )
 
 
@@ -98,13 +100,15 @@ def _mismatched(first: Table, second: Table) -> bool:
     if first.equals(second):
         return False
     left, right = first.to_flat_index(), second.to_flat_index()
+    # Labels 0, 1, 2, ... are no labels at all, and meet others only by chance.
+    unlabelled = any(index.tolist() == list(range(len(index))) for index in (left, right))
+    if "string" in (left.inferred_type, right.inferred_type):
+        # Numbers that were read as a table's header are text, and the same in a column are not.
+        left, right = left.astype(str), right.astype(str)
     shared = left.isin(right) | right.isin(left)
     if left.isin(right).all() and right.isin(left).all():
-        return True
-    # Labels 0, 1, 2, ... are no labels at all, and meet others only by chance.
-    if any(index.tolist() == list(range(len(index))) for index in (left, right)):
-        return False
-    return left[shared].tolist() != right[shared].tolist()
+        return left.tolist() != right.tolist()
+    return not unlabelled and left[shared].tolist() != right[shared].tolist()
 
 
 def _read_column(name: str, table: Table, X: Table, X_shape: tuple[int, ...]) -> Array:
