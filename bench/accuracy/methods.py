@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,8 @@ from sklearn.linear_model import Lasso, LassoCV
 import corrsel
 from bench import peers
 from bench.accuracy.designs import Array, Problem
+from corrsel._native import core
+from corrsel._spike_slab import priors
 
 Mask = NDArray[np.bool_]
 
@@ -48,6 +51,12 @@ def _ours(estimator: Any) -> Method:
         return Outcome([model.get_support()], probabilities, bool(caught))
 
     return _one_by_one(select)
+
+
+def _without_a_shared_magnitude(problems: list[Problem]) -> list[Outcome]:
+    """Shows how much of spike and slab's lead comes from signals that are all the same size."""
+    with patch.object(priors, "SIGN_SHARES", {core.Signs.NONE: 1}):
+        return _ours(corrsel.SpikeSlabRegression())(problems)
 
 
 def lasso_cv() -> LassoCV:
@@ -95,10 +104,8 @@ _PATHS = {
     "Lasso": corrsel.PenalizedRegression,
     "MCP": partial(corrsel.PenalizedRegression, "mcp"),
     "GCS": corrsel.GCSRegression,
-    "SPAC": corrsel.SPACRegression,
 }
 _CRITERIA: dict[str, dict[str, Any]] = {
-    "default": {},
     "EBIC, 1": {"ebic_gamma": 1},
     "EBIC, 0.5": {"ebic_gamma": 0.5},
     "BIC": {"criterion": "bic"},
@@ -109,6 +116,7 @@ SLAB = "Spike and slab"
 OURS = {
     SLAB: corrsel.SpikeSlabRegression(),
     **{name: make() for name, make in _PATHS.items()},
+    "SPAC": corrsel.SPACRegression(),
     "SCAD": corrsel.PenalizedRegression("scad"),
     "Adaptive": corrsel.PenalizedRegression("adaptive"),
     "Elastic net": corrsel.PenalizedRegression("enet"),
@@ -124,10 +132,9 @@ VARIANTS = {
     **{
         f"{name}, {criterion}": make(**options)
         for name, make in _PATHS.items()
-        if name in {"Lasso", "MCP", "GCS"}
         for criterion, options in _CRITERIA.items()
     },
-    **{f"SPAC, {name}": corrsel.SPACRegression(precision=name) for name in ("nodewise", "ridge")},
+    "SPAC, ridge": corrsel.SPACRegression(precision="ridge"),
 }
 # Their results do not depend on corrsel's code.
 EXTERNAL: dict[str, Method] = {
@@ -136,4 +143,9 @@ EXTERNAL: dict[str, Method] = {
     "susieR": _susie,
 }
 PEERS = [*EXTERNAL, "MCP, EBIC, 1"]
-METHODS = {name: _ours(estimator) for name, estimator in (OURS | VARIANTS).items()} | EXTERNAL
+PLAIN_SLAB = "No shared magnitude"
+METHODS = {
+    **{name: _ours(estimator) for name, estimator in (OURS | VARIANTS).items()},
+    PLAIN_SLAB: _without_a_shared_magnitude,
+    **EXTERNAL,
+}

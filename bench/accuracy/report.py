@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from bench.accuracy.designs import FAMILIES, Array
-from bench.accuracy.methods import OURS, PEERS, SLAB, VARIANTS
+from bench.accuracy.methods import OURS, PEERS, PLAIN_SLAB, SLAB, VARIANTS
 from bench.accuracy.prediction import PREDICTORS, RESPONSES
 from bench.accuracy.selection import FDR, Results, Scores
 from bench.tables import table
@@ -19,13 +19,14 @@ def by_design(results: Results, family: str) -> str:
     """Spike and slab beside the best of our other methods, and the peers."""
 
     def row(label: str, designs: Iterable[str]) -> list[str]:
-        f1 = {name: _f1(results, designs, name) for name in [*OURS, *PEERS]}
+        f1 = {name: _f1(results, designs, name) for name in [*OURS, PLAIN_SLAB, *PEERS]}
         rival = max(OURS.keys() - {SLAB}, key=lambda name: (f1[name].mean(), name))
         means = (f"{f1[name].mean():.2f}" for name in PEERS)
-        return [label, _with_error(f1[SLAB]), f"{f1[rival].mean():.2f}, {rival}", *means]
+        slab = _with_error(f1[SLAB]), f"{f1[PLAIN_SLAB].mean():.2f}"
+        return [label, *slab, f"{f1[rival].mean():.2f}, {rival}", *means]
 
     body = [row(design, [design]) for design in FAMILIES[family]]
-    header = ["Design", SLAB, "Best other of ours", *PEERS]
+    header = ["Design", SLAB, PLAIN_SLAB, "Best other of ours", *PEERS]
     return table(header, [*body, row("**Mean**", FAMILIES[family])])
 
 

@@ -12,6 +12,7 @@ from bench.speed.inputs import INPUTS, make_problem
 from bench.speed.report import LEGEND, Row, format_suite, format_timing
 from bench.speed.runner import Effort, measure
 from bench.speed.suites import SUITES, Suite
+from bench.tables import publish
 
 _SOLVERS = {solver.name: solver for suite in SUITES.values() for solver in suite.solvers}
 
@@ -33,6 +34,7 @@ def _parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--quick", action="store_true", help="corrsel alone on one small input, with no downloads"
     )
+    parser.add_argument("--publish", action="store_true", help="renew the tables of docs/speed.md")
     if parser.parse_args().quick:
         parser.set_defaults(no_peers=True, inputs=["independent"], repeats=1, min_seconds=0)
     options = parser.parse_args()
@@ -62,17 +64,19 @@ def _run_row(suite: Suite, name: str, effort: Effort) -> Row:
 def main() -> None:
     options = _parse_options()
     effort = Effort(options.repeats, options.min_seconds, options.time_limit)
-    narrowed = (_narrow(SUITES[name], options) for name in options.suites)
-    suites = [suite for suite in narrowed if suite.inputs and suite.solvers]
+    narrowed = {key: _narrow(SUITES[key], options) for key in options.suites}
+    suites = {key: suite for key, suite in narrowed.items() if suite.inputs and suite.solvers}
     if not suites:
         sys.exit("None of those suites has one of those inputs and one of those solvers.")
 
     print(LEGEND)
-    if any(solver.is_peer for suite in suites for solver in suite.solvers):
+    if any(solver.is_peer for suite in suites.values() for solver in suite.solvers):
         print(f"\nPeers: {', '.join(peers.R_PACKAGES + peers.PYTHON_PACKAGES)}.")
-    for suite in suites:
-        rows = [_run_row(suite, name, effort) for name in suite.inputs]
-        print(f"\n{format_suite(suite, rows)}", flush=True)
+    for key, suite in suites.items():
+        text = format_suite(suite, [_run_row(suite, name, effort) for name in suite.inputs])
+        print(f"\n{text}", flush=True)
+        if options.publish:
+            publish("speed", key, text)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def format_suite(suite: Suite, rows: list[Row]) -> str:
     """Return a suite's heading, its timings and, if peers and corrsel both ran, the speed-ups."""
     header = ["Input", *(solver.name for solver in suite.solvers)]
     body = [[_label(row.problem), *map(format_timing, row.timings.values())] for row in rows]
-    parts = [f"## {suite.title}", table(header, body)]
+    parts = [f"### {suite.title}", table(header, body)]
     if comparisons := _comparisons(suite):
         parts.append(_speedup_table(comparisons, rows))
     return "\n\n".join(parts)

@@ -106,4 +106,5 @@ def _fit_share(
     estimator: Selector, columns: Columns, prepared: Prepared, runners_up: int, responses: Array
 ) -> "list[pd.DataFrame]":
     model = clone(estimator)
-    return [model._fit_prepared(columns, prepared, y).summary(runners_up) for y in responses]
+    # Copied, as Dask may deliver an array at any alignment.
+    return [model._fit_prepared(columns, prepared, y).summary(runners_up) for y in responses.copy()]

@@ -147,6 +147,26 @@ class Prepared:
     def response(self, y: Array) -> Response:
         return Response(y, *self.design.response(y), self.design)
 
+    def without_repeats(self, y: Array) -> "Prepared":
+        """Fold copies of a row of wide data into its weight, which leaves the loss as it is.
+
+        Counted as samples, they would pass a saturated model off as a small one. Equal rows of X
+        are replicates and not copies if y ever differs among them.
+        """
+        p = self.X.shape[1]
+        if len(np.unique(y[self.rows])) >= min(self.n, p + 1):
+            return self
+        for step in p // 64 + 1, 1:  # a few columns usually show that there are none
+            keys = [hash((self.X[i, ::step] + 0.0).tobytes()) for i in self.rows]
+            _, first, labels = np.unique(keys, return_index=True, return_inverse=True)
+            if len(first) == self.n:
+                return self
+        originals = self.rows[first[labels]]
+        if not len(self.covariates) + 4 <= len(first) <= p or (y[originals] != y[self.rows]).any():
+            return self
+        weights = np.bincount(originals, self.weights[self.rows], len(y))
+        return replace(self, weights=weights.astype(float), rows=np.flatnonzero(weights))
+
     def unadjusted(self, columns: Indices) -> "Prepared":
         """Some columns, in any order, standardised but with no covariates projected out."""
         return replace(

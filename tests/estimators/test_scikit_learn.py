@@ -22,7 +22,7 @@ EXCEPTIONS = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:No features were selected")
+@pytest.mark.filterwarnings("ignore:No features were selected", "ignore:.*Give a larger q")
 @parametrize_with_checks(DEFAULTS)
 def test_estimator_checks(estimator, check):
     if reason := EXCEPTIONS.get(check.func.__name__):

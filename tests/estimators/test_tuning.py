@@ -106,7 +106,15 @@ def test_cross_validation_curve_and_one_standard_error_rule():
 def test_grouped_folds_do_not_learn_repeated_noise(cv):
     X, y, _ = datasets.make_independent(24, 200, 0)
     X, y, groups = X.repeat(6, axis=0), y.repeat(6), np.repeat([f"s{i}" for i in range(24)], 6)
+    y += 0.01 * np.random.default_rng(0).standard_normal(len(y))  # exact copies would be merged
     leaky = PenalizedRegression(criterion="cv").fit(X, y)
     grouped = PenalizedRegression(criterion="cv", cv=cv).fit(X, y, groups=groups)
     assert leaky.tuning_table().score.min() < 0.3 * y.var()
     assert grouped.tuning_table().score.min() > 0.7 * y.var()
+
+
+def test_the_table_goes_on_past_the_choice():
+    table = PenalizedRegression().fit(*datasets.make_independent(80, 500, 0)[:2]).tuning_table()
+    assert table.chosen[0]
+    assert table.score.idxmin() == 0
+    assert table.n_selected.max() >= 10

@@ -239,3 +239,19 @@ def test_a_full_set_of_dummies_as_covariates(estimator):
     model = fit(estimator, X, y, covariates=[117, 118, 119])
     assert model.get_support()[[0, 1, 2, 117, 118, 119]].all()
     assert model.score(X, y) > 0.98
+
+
+@each(SELECTIVE)
+def test_copies_of_rows_are_not_more_samples(estimator):
+    X, y = easy_problem(40)
+    y += 2 * np.random.default_rng(1).standard_normal(40)
+    twice = np.tile(np.arange(40), 2)
+    assert selected(estimator, X[twice], y[twice]) == selected(estimator, X, y)
+
+
+def test_equal_rows_whose_responses_differ_are_replicates():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((10, 50)).repeat(20, axis=0)
+    y = (X[:, 0] + rng.standard_normal(200)).round()
+    table = fit(PATH_BASED["lasso"], X, y, criterion="bic").tuning_table()
+    assert table.score[0] == pytest.approx(200 * np.log(y.var()))

@@ -8,6 +8,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from sklearn.base import clone
+from sklearn.linear_model import Lasso
 
 import corrsel
 from helpers.estimators import ALL, each, easy_problem, fit
@@ -178,3 +179,19 @@ def test_jobs_past_a_size_limit_are_refused_under_a_memory_cap():
 def test_halves_need_two_rows(inner):
     with pytest.raises(ValueError, match=r"at least 4 samples.*got 3"):
         corrsel.StabilitySelection(inner).fit(X[:3], Y[:3])
+
+
+def test_groups_are_not_ignored_in_silence():
+    with pytest.warns(UserWarning, match="groups need criterion='cv'"):
+        corrsel.GCSRegression().fit(X, Y, groups=np.arange(30) // 2)
+
+
+def test_scoring_against_reordered_rows():
+    frame, y = pd.DataFrame(X), pd.Series(Y)
+    with pytest.raises(ValueError, match="mismatched"):
+        corrsel.PenalizedRegression().fit(frame, y).score(frame, y[::-1])
+
+
+def test_weights_for_another_librarys_selector():
+    with pytest.raises(ValueError, match="sample_weight needs"):
+        corrsel.StabilitySelection(Lasso()).fit(X, Y, np.arange(30))

@@ -61,6 +61,7 @@ def test_threshold_one_is_the_plain_penalty_even_with_covariates():
     assert_allclose(shifted.path_.coef.toarray(), plain.path_.coef.toarray(), atol=1e-9)
 
 
+@pytest.mark.filterwarnings("ignore:.*Give a larger q")
 @pytest.mark.parametrize("seed", range(20))
 def test_estimated_sets_are_those_of_stability_selection_and_screening(seed):
     # Weak signals put frequencies near the cutoff, where ending the vote too soon would show.

@@ -82,6 +82,7 @@ WRAPPED = {
     "selector": SelectKBest(f_regression, k=6),
     "linear model": Lasso(0.4),
     "pipeline": make_pipeline(StandardScaler(), Lasso(0.4)),
+    "screened": make_pipeline(SureScreening(), PenalizedRegression()),
 }
 
 
@@ -114,3 +115,9 @@ def test_the_wrapped_estimators_covariates_hold():
 def test_impossible_settings(parameters, message):
     with pytest.raises(ValueError, match=message):
         fitted(100, **parameters)
+
+
+@pytest.mark.parametrize("shape", [(200, 1000, 25), (4000, 10, 7)])
+def test_a_default_q_below_the_number_of_signals_is_reported(shape):
+    with pytest.warns(UserWarning, match="Give a larger q"):
+        StabilitySelection(n_pairs=2).fit(*datasets.make_independent(*shape)[:2])

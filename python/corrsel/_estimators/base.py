@@ -13,12 +13,13 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.feature_selection import SelectorMixin
+from sklearn.metrics import r2_score
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from corrsel._input.arrays import check_finite, column_labels
 from corrsel._input.columns import Columns
-from corrsel._input.data import Data, read_data, read_matrix, read_response
+from corrsel._input.data import Data, check_rows, read_data, read_matrix, read_response
 from corrsel._input.parameters import check_integer
 from corrsel._prepare import Models, Prepared, Response, prepare
 from corrsel._report import Report, Selection
@@ -57,7 +58,7 @@ class Selector(SelectorMixin, BaseEstimator):
         X : array, data frame or sparse matrix of shape (n_samples, n_features)
         y : array or series of shape (n_samples,)
         sample_weight : array of shape (n_samples,), optional
-            Relative: scaling all the weights changes nothing, and a weight of 0 removes its row.
+            Inverse variances, up to a constant, as in R's ``lm``. A weight of 0 removes its row.
         """
         return self._fit(X, y, sample_weight)
 
@@ -118,6 +119,7 @@ class Selector(SelectorMixin, BaseEstimator):
         return self._fit_prepared(data.columns, self._prepare(data), y)
 
     def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
+        prepared = prepared.without_repeats(y)
         response = prepared.response(y)
         selection = self._select(columns, prepared, response)
         coef, self._intercept = _restore(prepared, response, selection)
@@ -165,6 +167,12 @@ class Regressor(RegressorMixin, ThreadedSelector):
         if len(used) > len(self.coef_) / 20:  # gathering so many columns costs more than it saves
             return values @ self.coef_ + self.intercept_
         return values[:, used] @ self.coef_[used] + self.intercept_
+
+    def score(self, X: Table, y: Table, sample_weight: Table = None) -> float:
+        """Return the R² of the predictions."""
+        predictions = self.predict(X)
+        check_rows("y", y, np.asarray(y).shape, X, (len(predictions), self.n_features_in_))
+        return r2_score(y, predictions, sample_weight=sample_weight)
 
     def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
         super()._fit_prepared(columns, prepared, y)

@@ -113,7 +113,7 @@ class PathRegression(Regressor):
         X : array, data frame or sparse matrix of shape (n_samples, n_features)
         y : array or series of shape (n_samples,)
         sample_weight : array of shape (n_samples,), optional
-            Relative: scaling all the weights changes nothing, and a weight of 0 removes its row.
+            Inverse variances, up to a constant, as in R's ``lm``. A weight of 0 removes its row.
         groups : array of shape (n_samples,), optional
             Labels of rows, such as subjects, that ``criterion="cv"`` keeps in one fold.
         """
@@ -123,7 +123,8 @@ class PathRegression(Regressor):
         """Return the candidate models, one a row, with the ``chosen`` one marked.
 
         ``n_selected`` leaves out the covariates, ``mse`` is the error on the training data, and
-        ``score`` is the criterion, for which lower is better.
+        ``score`` is the criterion, for which lower is better. The default criterion adds 6 to the
+        scores of preconditioned paths.
         """
         import pandas as pd
 
@@ -195,6 +196,12 @@ class PathRegression(Regressor):
         if self.criterion == "cv":
             return choose_by_cross_validation(
                 propose, prepared, response, self.cv, self.one_standard_error, runtime
+            )
+        if prepared.groups is not None:
+            warnings.warn(
+                f"groups need criterion='cv'; {self.criterion!r} takes the rows to be independent. "
+                "Use that, or average the rows of each group.",
+                stacklevel=2,
             )
         gamma = 0 if self.criterion == "bic" else self.ebic_gamma
         if self.alpha is not None:

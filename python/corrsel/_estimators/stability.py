@@ -1,5 +1,6 @@
 """Stability selection."""
 
+import warnings
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -28,6 +29,7 @@ from corrsel._methods.stability import (
 )
 from corrsel._prepare import Prepared, Response
 from corrsel._report import Selection
+from corrsel._tuning.information import supported_size
 from corrsel._types import Indices
 
 
@@ -99,6 +101,8 @@ class StabilitySelection(ThreadedSelector):
 
     def _prepare(self, data: Data) -> Prepared:
         if not isinstance(self.estimator, Selector):
+            if self.estimator is not None and np.ptp(data.weights[data.weights > 0]) > 0:
+                raise ValueError("sample_weight needs the default estimator or one of corrsel's.")
             return super()._prepare(data)
         keys = self.covariates, self.estimator.covariates
         covariates = np.concatenate([data.columns.find("covariates", each) for each in keys])
@@ -115,6 +119,8 @@ class StabilitySelection(ThreadedSelector):
         if self.q_ is not None:
             self.pfer_ = bound.pfer(self.q_, self.cutoff_)
             self.assumption_ = bound.assumption_at(self.q_, self.cutoff_)
+        if self.estimator is None and self.q is None and self.pfer is None:
+            _warn_if_q_is_too_small(prepared, response, self.q_ or 1)
         votes = self._vote(columns, prepared, response)
         self.frequencies_ = frequencies = votes.frequencies
         frequencies[prepared.covariates] = 1
@@ -152,3 +158,13 @@ class StabilitySelection(ThreadedSelector):
             return select_on(self.estimator, columns, half, response.raw, self.q_, seeds[i])
 
         return Votes.count(runtime.map("Half-samples", select, len(halves)), columns.count)
+
+
+def _warn_if_q_is_too_small(prepared: Prepared, response: Response, q: int) -> None:
+    """q must not depend on y, or the bound would fail, so it can only be reported."""
+    if supported_size(prepared, response, 3 * q) > q:
+        warnings.warn(
+            f"The data support a model of more than q={q} variables, the most that a half may "
+            "select, so relevant ones may be missing. Give a larger q.",
+            stacklevel=2,
+        )

@@ -1,5 +1,6 @@
 """Runs any selector on the half-samples of stability selection."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,7 @@ def select_on(
         report = model._fit_prepared(columns, half, y)._report
         return report.ranked(report.selection.selected)[:q]
 
-    if np.ptp(half.weights[half.rows]) > 0:
-        raise ValueError("sample_weight needs the default estimator or one of corrsel's own.")
+    half = replace(half, weights=np.ones(len(y)))  # copies of a row count once
     candidates = half.candidates
     if candidates.size == 0:
         return candidates
@@ -34,7 +34,10 @@ def select_on(
     X = half.dense[:, candidates] * np.sqrt(half.n)
     target = half.response(y).values * np.sqrt(half.n) if half.covariates.size else y[half.rows]
     model.fit(X, target)
-    last = model[-1] if isinstance(model, Pipeline) else model
+    *earlier, last = dict(model.steps).values() if isinstance(model, Pipeline) else [model]
+    for step in earlier:
+        if hasattr(step, "get_support"):
+            candidates = candidates[_support(step, len(candidates))]
     selected = np.flatnonzero(_support(last, len(candidates)))
     if q is not None and len(selected) > q:
         selected = selected[np.argsort(-_importance(last, q)[selected], kind="stable")[:q]]

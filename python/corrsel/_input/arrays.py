@@ -29,13 +29,13 @@ def column_labels(table: Table) -> Labels | None:
 
 def to_floats(name: str, table: Table) -> Array:
     """Return contiguous float64 values, without a copy where the table already holds them."""
-    if isinstance(table, str | Mapping) or hasattr(type(table), "collect"):
+    if hasattr(table, "shape"):
+        check_cells(name, table.shape)
+    elif isinstance(table, str | Mapping) or hasattr(type(table), "collect"):
         raise ValueError(
             f"{name} must be an array, a series or a data frame; got a {type(table).__name__}. "
             "Pass the values themselves, as in frame[name], DataFrame(mapping) or lazy.collect()."
         )
-    if hasattr(table, "shape"):
-        check_cells(name, table.shape)
     if issparse(table):
         table = table.toarray()
     elif _is_frame(table) or hasattr(table, "to_frame"):

@@ -12,7 +12,7 @@ from corrsel._types import Array
 @dataclass(frozen=True)
 class Choice:
     candidates: Candidates
-    scores: Array  # lower is better; infinite beyond the bound on size
+    scores: Array  # lower is better; infinite for those that only the bound on size rules out
     index: int
     std_errors: Array | None = None
     gamma: float | None = None  # EBIC's weight
@@ -35,5 +35,5 @@ class Choice:
         if self.std_errors is not None:
             columns["std_error"] = self.std_errors
         columns["chosen"] = np.arange(len(self.scores)) == self.index
-        within_bound = self.scores < np.inf
-        return {name: values[within_bound] for name, values in columns.items()}
+        shown = self.scores < np.inf
+        return {name: values[shown] for name, values in columns.items()}

@@ -71,6 +71,14 @@ def choose_at_alpha(
     return judge.choose(1 if gamma is None else gamma, candidates.sizes.max())
 
 
+def supported_size(prepared: Prepared, response: Response, bound: int) -> int:
+    """The size of the Lasso's model that is least likely to be noise."""
+    regression = Regression.of(prepared, response)
+    grid = deep_grid(prepared, min(bound, _largest_size(prepared)))
+    path = regression.score(regression.solve(make_penalty("lasso"), prepared.factors, grid), True)
+    return _most_significant_size(path.rss, np.diff(path.starts), path.rss[0], prepared)
+
+
 @dataclass(frozen=True)
 class _Judge:
     candidates: Candidates
@@ -84,8 +92,9 @@ class _Judge:
     def choose(self, gamma: float, bound: int, charges: Array | float = 0) -> Choice:
         prepared, rss, sizes = self.prepared, self.candidates.rss, self.candidates.sizes
         scores = information(rss, sizes, self.total, prepared.n, len(prepared.candidates), gamma)
-        scores = np.where(sizes > bound, np.inf, scores + charges)
-        index = first_minimum(scores, sizes)
+        scores += charges
+        index = first_minimum(np.where(sizes > bound, np.inf, scores), sizes)
+        scores[(sizes > bound) & (scores <= scores[index])] = np.inf
         at_limit = self.candidates.cut_off and sizes[index] > 0.9 * _largest_size(prepared) > 5
         return Choice(self.candidates, scores, index, gamma=float(gamma), constrained=at_limit)
 

@@ -42,7 +42,6 @@ def tuning(model: PathRegression, *, x: str = "n_selected", ax: "Axes | None" = 
     check_option("x", x, ("n_selected", "alpha"))
     ax = prepare_axes(ax)
     table, setting = model.tuning_table(), model._setting
-    table = table[np.isfinite(table["score"])]  # the rest are beyond the bound on size
     curves = [(None, table)] if setting is None else list(table.groupby(setting))
     # The settings are ordered, and so are these colours. The palest are left out.
     colors = require("matplotlib", "plot").colormaps["viridis"](np.linspace(0, 0.85, len(curves)))
