@@ -26,6 +26,7 @@ endif()
 set(CORRSEL_ISAS "${isas}" CACHE STRING "The instruction sets to build the core for")
 
 if(MSVC)
+  set(flags_all /bigobj /utf-8)
   set(flags_avx2 /arch:AVX2)
   set(flags_avx512 /arch:AVX512)
 else()

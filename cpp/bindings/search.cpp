@@ -30,10 +30,12 @@ py::tuple search_max(const VectorView& variances, const RowMatrixView& downdates
 }
 
 template <class Kind>
-py::tuple search_gram(const RowMatrixView& gram, const Constraint& constraint) {
-  require(gram.size() > 0 && gram.rows() == gram.cols(), "the matrix must be square");
-  require(gram.allFinite(), "the objective must be finite");
-  return search<Kind>(constraint, gram.rows(), gram);
+py::tuple search_gram(const VectorView& squares, const RowMatrixView& lower_basis,
+                      const Constraint& constraint) {
+  require(squares.size() > 0 && squares.size() == lower_basis.rows(), "need one row a direction");
+  require((squares.array() > 0).all() && std::isfinite(squares.sum() + lower_basis.sum()),
+          "the objective must be positive and finite");
+  return search<Kind>(constraint, squares.size(), Gram(squares, lower_basis));
 }
 
 }  // namespace

@@ -17,10 +17,10 @@ Penalty concave(double concavity) {
   return kMake(concavity);
 }
 
-Grid make_grid(Vector alphas, bool relative, bool trace, Index max_features) {
+Grid make_grid(Vector alphas, bool relative, bool trace, Index max_features, bool open_ended) {
   require(alphas.allFinite() && (alphas.array() > 0).all(), "alphas must be positive and finite");
   require(std::ranges::is_sorted(alphas, std::greater()), "alphas must descend");
-  return {std::move(alphas), relative, trace, max_features};
+  return {std::move(alphas), relative, trace, max_features, open_ended};
 }
 
 void check_factors(const VectorView& factors, Index cols) {
@@ -84,7 +84,8 @@ void bind_solver(py::module_& module) {
       .def_static("scad", &concave<Penalty::scad>)
       .def_static("mcp", &concave<Penalty::mcp>);
   py::class_<Grid>(module, "Grid", py::module_local())
-      .def(py::init(&make_grid), "alphas"_a, "relative"_a, "trace"_a, "max_features"_a);
+      .def(py::init(&make_grid), "alphas"_a, "relative"_a, "trace"_a, "max_features"_a,
+           "open_ended"_a = false);
   py::class_<Path>(module, "Path", py::module_local())
       .def_property_readonly("alphas", &array_of<&Path::alphas>)
       .def_property_readonly("starts", &array_of<&Path::starts>)
@@ -97,6 +98,7 @@ void bind_solver(py::module_& module) {
   module.def("solve_paths", &paths);
   module.def("score_path", &score);
   module.def("nodewise_rss", &nodewise);
+  module.attr("EXACT_FIT") = kExactFit;
   module.attr("NODES_PER_TASK") = kNodesPerTask;
 }
 

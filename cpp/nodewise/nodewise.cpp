@@ -68,13 +68,17 @@ Vector nodewise_rss(const Design& design, const Indices& nodes, const VectorView
                     double level, Index threads, Monitor& monitor) {
   const Problem problem(design, Penalty::elastic_net(1, 0), factors, kTolerance);
   const Index count = std::ssize(nodes);
+  // An open node holds about a hundred columns. On long columns, together they stay within X's
+  // size.
+  const Index most_open = 1 + std::max(design.cols() / 100, 8192 / design.rows());
   Vector rss(count);
   parallel_for(round_up(count, kNodesPerTask) / kNodesPerTask, threads, monitor, [&](Index task) {
     std::map<Index, Node> open;
-    for (Index i = task * kNodesPerTask; i < std::min(count, (task + 1) * kNodesPerTask); ++i) {
-      open.try_emplace(i, problem, nodes[i], level, monitor);
-    }
-    while (!open.empty()) {
+    const Index end = std::min(count, (task + 1) * kNodesPerTask);
+    for (Index next = task * kNodesPerTask; next < end || !open.empty();) {
+      for (; next < end && std::ssize(open) < most_open; ++next) {
+        open.try_emplace(next, problem, nodes[next], level, monitor);
+      }
       std::vector<Check> checks;
       for (auto& [_, node] : open) checks.push_back(node.check());
       auto entry = open.begin();

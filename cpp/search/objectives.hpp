@@ -33,13 +33,25 @@ class MaxObjective final : public Objective {
   RowMatrixView downdates_;
 };
 
-// The other three are functions of G[K, K], for the kept directions K and a positive semi-definite
-// G. None of them can rise, so only the span check ends their search.
+// G = (I - QQ') diag(squares) (I - QQ'), for the squared singular values and an orthonormal basis Q
+// of the lower set. It is kept as diag(squares) - QZ' - ZQ', scaled so that no eigenvalue
+// exceeds 1.
+struct Gram {
+  Gram(const VectorView& squared_values, const RowMatrixView& lower_basis);
+  Matrix dense() const;
+
+  Vector squares;
+  Matrix basis, partner;  // Q and Z
+};
+
+// The other three are functions of G[K, K], for the kept directions K. None of them can rise, so
+// only the span check ends their search.
 
 // A: the trace.
 class TraceObjective final : public Objective {
  public:
-  explicit TraceObjective(const RowMatrixView& gram) : diagonal_(gram.diagonal()) {}
+  explicit TraceObjective(const Gram& gram)
+      : diagonal_(gram.squares - 2 * gram.basis.cwiseProduct(gram.partner).rowwise().sum()) {}
   Index directions() const override { return diagonal_.size(); }
   std::optional<Index> best_removal(const Indices& candidates) override;
   void remove(Index) override {}
@@ -54,7 +66,7 @@ class DeterminantObjective final : public Objective {
   // ε as a fraction of G's mean eigenvalue. G has one zero eigenvalue for each lower-set column.
   static constexpr double kRidge = 1e-6;
 
-  explicit DeterminantObjective(const RowMatrixView& gram);
+  explicit DeterminantObjective(const Gram& gram);
   Index directions() const override { return inverse_.rows(); }
   std::optional<Index> best_removal(const Indices& candidates) override;
   void remove(Index direction) override;
@@ -63,17 +75,21 @@ class DeterminantObjective final : public Objective {
   Matrix inverse_;  // zero in the rows and columns of removed directions
 };
 
-// E: the largest eigenvalue. One eigendecomposition a step serves all the candidates.
+// E: the largest eigenvalue. A step costs O(directions * lower set²) for each bisection.
 class EigenvalueObjective final : public Objective {
  public:
-  explicit EigenvalueObjective(const RowMatrixView& gram);
-  Index directions() const override { return gram_.rows(); }
+  explicit EigenvalueObjective(const Gram& gram);
+  Index directions() const override { return squares_.size(); }
   std::optional<Index> best_removal(const Indices& candidates) override;
   void remove(Index direction) override { std::erase(kept_, direction); }
 
  private:
-  Matrix gram_;
+  Indices fall_below(double level, const Indices& candidates) const;
+
+  Vector squares_;
+  Matrix factors_;  // Q and Z, side by side
   Indices kept_;
+  double bound_ = 2;  // above the largest eigenvalue
 };
 
 }  // namespace corrsel

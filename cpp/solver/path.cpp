@@ -41,7 +41,7 @@ class PathSolver {
   PathSolver(const Problem& problem, const Vector& y, const Grid& grid, Monitor& monitor)
       : problem_(problem),
         grid_(grid),
-        exact_rss_(grid.relative ? kExactFit * y.squaredNorm() : -1),
+        total_(y.squaredNorm()),
         working_set_(problem, y, monitor),
         residuals_(y.size(), kBatchSize + 1) {
     path_.features = problem.design.cols();
@@ -124,8 +124,14 @@ class PathSolver {
       if (!trial.converged) path_.unconverged.push_back(path_.size());
       path_.append(trial.stop.alpha, trial.solution, trial.rss);
     }
-    const bool ends = trial.too_large || (trial.stop.reported && trial.rss <= exact_rss_);
+    const bool ends = trial.too_large || (trial.stop.reported && is_last(trial));
     next_ = ends ? std::ssize(stops_) : next_ + 1;
+  }
+
+  bool is_last(const Trial& trial) const {
+    const bool is_deep = trial.stop.alpha < 1.001e-4 * stops_.front().alpha;
+    if (grid_.open_ended && is_deep && trial.rss > 1e-6 * total_) return true;
+    return grid_.relative && trial.rss <= kExactFit * total_;
   }
 
   bool too_large(const WorkingSet::Solution& solution) const {
@@ -143,7 +149,7 @@ class PathSolver {
 
   const Problem& problem_;
   const Grid& grid_;
-  double exact_rss_;
+  double total_;  // y'y
   WorkingSet working_set_;
   std::vector<Stop> stops_;
   Index next_ = 0;

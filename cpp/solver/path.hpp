@@ -32,6 +32,9 @@ struct Grid {
   bool trace = false;
   // The path ends before its first model with more penalised variables than this.
   Index max_features = std::numeric_limits<Index>::max();
+  // If set, the path goes below 1e-4 of its first alpha only while the fit is close to exact, as it
+  // is when one signal dwarfs others that have yet to enter.
+  bool open_ended = false;
 };
 
 // Solves along the grid with warm starts. `y` is a response of the problem's design.

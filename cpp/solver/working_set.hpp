@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <memory_resource>
 
 #include "prepare/column_cache.hpp"
 #include "solver/active_set.hpp"
@@ -55,9 +54,8 @@ class WorkingSet {
   double y_norm_;
   double rounding_ = 0;  // the size of the rounding error in the residual
   ColumnCache cache_;
-  std::pmr::monotonic_buffer_resource arena_{1 << 14};
-  std::pmr::deque<Variable> loaded_{&arena_};  // by slot of the cache
-  Variables members_;                          // by column
+  std::deque<Variable> loaded_;  // by slot of the cache
+  Variables members_;            // by column
   ActiveSet active_;
 
   // Scratch, kept to spare the allocator.

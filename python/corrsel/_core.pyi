@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from corrsel._types import Array, Indices
 
 COPY_DISTANCE: float
+EXACT_FIT: float
 NODES_PER_TASK: int
 
 class Recipe:
@@ -40,7 +41,14 @@ class Penalty:
     def mcp(concavity: float, /) -> Penalty: ...
 
 class Grid:
-    def __init__(self, alphas: Array, relative: bool, trace: bool, max_features: int) -> None: ...
+    def __init__(
+        self,
+        alphas: Array,
+        relative: bool,
+        trace: bool,
+        max_features: int,
+        open_ended: bool = False,
+    ) -> None: ...
 
 class Path:
     alphas: Array
@@ -82,9 +90,15 @@ def nodewise_rss(
 def search_max(
     variances: Array, downdates: Array, constraint: Constraint, /
 ) -> tuple[Indices, Array]: ...
-def search_trace(gram: Array, constraint: Constraint, /) -> tuple[Indices, Array]: ...
-def search_determinant(gram: Array, constraint: Constraint, /) -> tuple[Indices, Array]: ...
-def search_eigenvalue(gram: Array, constraint: Constraint, /) -> tuple[Indices, Array]: ...
+def search_trace(
+    squares: Array, lower_basis: Array, constraint: Constraint, /
+) -> tuple[Indices, Array]: ...
+def search_determinant(
+    squares: Array, lower_basis: Array, constraint: Constraint, /
+) -> tuple[Indices, Array]: ...
+def search_eigenvalue(
+    squares: Array, lower_basis: Array, constraint: Constraint, /
+) -> tuple[Indices, Array]: ...
 def closest_columns(
     design: Design, columns: Indices, eligible: Array, count: int, /
 ) -> list[list[int]]: ...

@@ -6,6 +6,7 @@ import numpy as np
 from joblib import effective_n_jobs
 from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
+from sklearn.utils.validation import has_fit_parameter
 
 from corrsel._estimators.base import Selector
 from corrsel._input.arrays import check_finite, column_labels, to_floats
@@ -63,6 +64,8 @@ def fit_many(
 
     if not isinstance(estimator, Selector):
         refuse("estimator", estimator, "a corrsel estimator")
+    if groups is not None and not has_fit_parameter(estimator, "groups"):
+        raise ValueError(f"groups need an estimator with criterion='cv'; got {estimator!r}.")
     check_integer("runners_up", runners_up, 0)
     Runtime.resolve(n_jobs, verbose, 0)  # to refuse bad values before the first fit
     estimator._check_parameters()

@@ -148,9 +148,9 @@ class Prepared:
         return Response(y, *self.design.response(y), self.design)
 
     def without_repeats(self, y: Array) -> "Prepared":
-        """Fold copies of a row of wide data into its weight, which leaves the loss as it is.
+        """Keep one of each row of wide data, as where they are a bootstrap sample.
 
-        Counted as samples, they would pass a saturated model off as a small one. Equal rows of X
+        Counted as samples, copies would pass a saturated model off as a small one. Equal rows of X
         are replicates and not copies if y ever differs among them.
         """
         p = self.X.shape[1]
@@ -164,8 +164,7 @@ class Prepared:
         originals = self.rows[first[labels]]
         if not len(self.covariates) + 4 <= len(first) <= p or (y[originals] != y[self.rows]).any():
             return self
-        weights = np.bincount(originals, self.weights[self.rows], len(y))
-        return replace(self, weights=weights.astype(float), rows=np.flatnonzero(weights))
+        return self.subset(np.unique(originals))
 
     def unadjusted(self, columns: Indices) -> "Prepared":
         """Some columns, in any order, standardised but with no covariates projected out."""

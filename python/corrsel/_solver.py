@@ -39,13 +39,13 @@ def usual_min_ratio(prepared: Prepared) -> float:
 
 
 def deep_grid(prepared: Prepared, max_features: int) -> core.Grid:
-    """The usual grid, carried on at the same spacing to 1e-4, for paths that a size bound ends.
+    """The usual grid, carried on at the same spacing, for paths that a size bound ends.
 
     A dominant signal or common factor would otherwise end the grid before the others enter.
     """
-    decades = -np.log10(usual_min_ratio(prepared))
-    count = round((GRID_SIZE - 1) * 4 / decades) + 1
-    return core.Grid(10 ** np.linspace(0, -4, count), True, False, min(max_features, NO_BOUND))
+    step = np.log10(usual_min_ratio(prepared)) / (GRID_SIZE - 1)
+    fractions = 10 ** np.arange(0, -7, step)
+    return core.Grid(fractions, True, False, min(max_features, NO_BOUND), open_ended=True)
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,10 @@ class Regression:
 
     def score(self, path: core.Path, refit: bool) -> core.Path:
         return core.score_path(self.design, self.y, path, refit)
+
+    def refitted(self, penalty: str, factors: Array, grid: core.Grid) -> core.Path:
+        """Least squares on each support of a penalty's path."""
+        return self.score(self.solve(make_penalty(penalty), factors, grid), refit=True)
 
 
 @once_per_design

@@ -58,6 +58,7 @@ LONG_FITS = {
     "path": lambda X, y: corrsel.fit_path(X, y, "enet", l1_ratio=0.01, alphas=10**5),
     "nodewise": corrsel.SPACRegression(precision="nodewise", n_jobs=2).fit,
     "stability": corrsel.StabilitySelection(n_pairs=10**4, n_jobs=2).fit,
+    "chains": corrsel.SpikeSlabRegression(tol=0, max_sweeps=10**6, n_jobs=2).fit,
     "folds": corrsel.SPACRegression(precision="nodewise", criterion="cv", cv=50, n_jobs=2).fit,
 }
 

@@ -118,3 +118,20 @@ def test_the_table_goes_on_past_the_choice():
     assert table.chosen[0]
     assert table.score.idxmin() == 0
     assert table.n_selected.max() >= 10
+
+
+def test_an_elastic_net_that_outgrows_the_data_keeps_its_penalised_fit():
+    X, y, _ = datasets.make_independent(60, 200)
+    estimator = PenalizedRegression("enet", alpha=0.02, l1_ratio=0.1)
+    model = fit(estimator, X, y)
+    assert model.get_support().sum() > 60
+    assert_allclose(model.coef_, fit(estimator, X, y, refit=False).coef_)
+
+
+@pytest.mark.parametrize("estimator", [PenalizedRegression(), GCSRegression()])
+@pytest.mark.parametrize("n", [100, 1000])
+def test_a_dominant_signal_does_not_hide_the_rest(estimator, n):
+    X, y, _ = datasets.make_independent(n, 200, 3, signal=[3, 1, 1], noise=0.3)
+    support = fit(estimator, X, y + 30_000 * X[:, 0]).get_support()
+    assert support[:3].all()
+    assert support.sum() <= 5

@@ -245,8 +245,8 @@ def test_a_full_set_of_dummies_as_covariates(estimator):
 def test_copies_of_rows_are_not_more_samples(estimator):
     X, y = easy_problem(40)
     y += 2 * np.random.default_rng(1).standard_normal(40)
-    twice = np.tile(np.arange(40), 2)
-    assert selected(estimator, X[twice], y[twice]) == selected(estimator, X, y)
+    rows = np.r_[np.arange(40), np.random.default_rng(2).integers(0, 40, 50)]
+    assert selected(estimator, X[rows], y[rows]) == selected(estimator, X, y)
 
 
 def test_equal_rows_whose_responses_differ_are_replicates():

@@ -195,3 +195,8 @@ def test_scoring_against_reordered_rows():
 def test_weights_for_another_librarys_selector():
     with pytest.raises(ValueError, match="sample_weight needs"):
         corrsel.StabilitySelection(Lasso()).fit(X, Y, np.arange(30))
+
+
+def test_groups_for_many_responses_need_an_estimator_that_takes_them():
+    with pytest.raises(ValueError, match="groups need"):
+        corrsel.fit_many(corrsel.StabilitySelection(), X, X[:, :2], groups=np.arange(30) // 2)

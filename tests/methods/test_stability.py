@@ -68,7 +68,7 @@ def test_false_selections_stay_within_the_tightest_bound():
 def test_each_half_is_prepared_afresh_and_stops_before_q():
     X, y, _ = datasets.make_autoregressive(41, 90)
     weights = np.random.default_rng(0).uniform(0.5, 2, 41)
-    halves = half_samples(prepare(read_data(X)), 10, Runtime())
+    halves = np.array(list(half_samples(prepare(read_data(X)), 10, Runtime())))
     assert all(len(np.union1d(a, b)) == 40 for a, b in halves.reshape(10, 2, 20))
     options = {"alphas": 199, "alpha_min_ratio": 1e-4, "max_features": 5, "penalty_factor": {3: 0}}
     paths = [fit_path(X[h], y[h], sample_weight=weights[h], **options) for h in halves]
@@ -121,3 +121,9 @@ def test_impossible_settings(parameters, message):
 def test_a_default_q_below_the_number_of_signals_is_reported(shape):
     with pytest.warns(UserWarning, match="Give a larger q"):
         StabilitySelection(n_pairs=2).fit(*datasets.make_independent(*shape)[:2])
+
+
+def test_covariates_that_use_up_a_half_are_reported():
+    X, y, _ = datasets.make_independent(60, 100, 1)
+    with pytest.warns(UserWarning, match="leave a half only 1 degrees"):
+        StabilitySelection(covariates=range(50, 78), n_pairs=2).fit(X, y)

@@ -34,8 +34,8 @@ CALLS = {
     "foreign path": lambda: core.score_path(core.Design(X[:, :1].copy(), RECIPE), ONES, PATH, True),
     "node too high": lambda: core.nodewise_rss(DESIGN, np.array([4]), FACTORS, 0.5, 1, None),
     "few variances": lambda: core.search_max(ONES, X, CONSTRAINT),
-    "few directions": lambda: core.search_trace(np.eye(2), CONSTRAINT),
-    "not square": lambda: core.search_eigenvalue(X, CONSTRAINT),
+    "few directions": lambda: core.search_trace(ONES[:2], np.eye(2), CONSTRAINT),
+    "short basis": lambda: core.search_eigenvalue(ONES, X[1:], CONSTRAINT),
     "few flags": lambda: core.closest_columns(DESIGN, np.array([0]), ONES, 1),
     "order too high": lambda: core.partial_correlations(X, ONES, 4, 0.1, 10),
 }

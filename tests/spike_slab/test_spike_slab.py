@@ -4,9 +4,15 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 
-from corrsel import SpikeSlabRegression
-from corrsel._spike_slab import posterior, priors
-from corrsel.datasets import make_autoregressive, make_block, make_exchangeable, make_independent
+from corrsel import SpikeSlabRegression, SureScreening
+from corrsel._spike_slab import posterior, priors, search
+from corrsel.datasets import (
+    make_autoregressive,
+    make_block,
+    make_exchangeable,
+    make_factor,
+    make_independent,
+)
 from corrsel.metrics import f1
 
 
@@ -141,3 +147,9 @@ def test_warns_when_the_size_limit_binds(monkeypatch):
 def test_refuses_bad_parameters(uncertain, options):
     with pytest.raises(ValueError, match=f"{next(iter(options))} must be"):
         SpikeSlabRegression(**options).fit(*uncertain)
+
+
+def test_a_pool_of_very_many_columns_holds_signals_that_screening_misses():
+    X, y, coef = make_factor(120, search.MOST_COLUMNS + 5000, 4, signal=[2, -2, 1.5, -1.5])
+    assert not SureScreening(1000).fit(X, y).get_support()[:4].all()
+    assert f1(coef, SpikeSlabRegression().fit(X, y).get_support()) == 1

@@ -119,7 +119,8 @@ class Selector(SelectorMixin, BaseEstimator):
         return self._fit_prepared(data.columns, self._prepare(data), y)
 
     def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
-        prepared = prepared.without_repeats(y)
+        if getattr(self, "alpha", None) is None:  # an alpha belongs to the loss of all rows
+            prepared = prepared.without_repeats(y)
         response = prepared.response(y)
         selection = self._select(columns, prepared, response)
         coef, self._intercept = _restore(prepared, response, selection)

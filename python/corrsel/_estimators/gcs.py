@@ -1,6 +1,6 @@
 """Generalized Correlation Shifting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -50,8 +50,8 @@ class GCSRegression(PathRegression):
         Variables that include all the relevant ones. By default, those of sure independence
         screening. The lower set always joins it.
     n_components : int, optional
-        For large matrices: find only this many leading directions, by a randomized decomposition.
-        Only they can be removed.
+        For large matrices: only this many leading directions can be removed. Under the "max"
+        objective only they are found, by a randomized decomposition.
     screen : int, optional
         For large matrices: first narrow the columns to this many, by their correlation with y.
     {parameters}
@@ -104,7 +104,7 @@ class GCSRegression(PathRegression):
                 response = prepared.response(response.raw)
                 lower, upper = np.searchsorted(kept, lower), np.searchsorted(kept, upper)
 
-        spectrum = self._decompose(prepared, runtime)
+        spectrum = self._decompose(prepared)
         if self.lower_set is None:
             lower = stable_set(prepared, response, runtime)
         if self.upper_set is None:
@@ -129,11 +129,12 @@ class GCSRegression(PathRegression):
         learnt = sets, found, np.sqrt(prepared.n) * spectrum.values
         return Plan(prepared, response, factors, spectrum, rotations, kept, learnt)
 
-    def _decompose(self, prepared: Prepared, runtime: Runtime) -> Spectrum | LeadingSpectrum:
+    def _decompose(self, prepared: Prepared) -> Spectrum | LeadingSpectrum:
         rank = min(prepared.dof, len(prepared.candidates))
-        if self.n_components is None or self.n_components >= rank:
-            return decompose(prepared)
-        return decompose_leading(prepared, self.n_components, runtime.seed)
+        if self.objective == "max" and (self.n_components or rank) < rank:
+            return decompose_leading(prepared, self.n_components or rank)
+        spectrum = decompose(prepared)
+        return replace(spectrum, values=spectrum.values[: self.n_components])
 
     def _record(self, choice: Choice, selection: Selection) -> Selection:
         plan = choice.candidates.plan

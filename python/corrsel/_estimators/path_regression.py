@@ -50,7 +50,8 @@ PATH_PARAMETERS_DOC = f"""\
         With ``criterion="cv"``, take the smallest model within one standard error of the best.
     refit : bool
         Whether models are judged, and ``coef_`` is given, by least squares on their variables.
-        If False, the penalised coefficients are used.
+        If False, the penalised coefficients are used, as they are for an elastic net whose given
+        ``alpha`` leaves as many variables as samples.
     max_features : int, optional
         The most variables in a model, covariates aside. By default ``n / log n``, or more where
         the data support it.

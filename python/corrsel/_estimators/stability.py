@@ -119,6 +119,13 @@ class StabilitySelection(ThreadedSelector):
         if self.q_ is not None:
             self.pfer_ = bound.pfer(self.q_, self.cutoff_)
             self.assumption_ = bound.assumption_at(self.q_, self.cutoff_)
+        freedom = prepared.dof - (prepared.n + 1) // 2
+        if prepared.covariates.size and freedom < (self.q_ or 1):
+            warnings.warn(
+                f"The covariates leave a half only {max(freedom, 0)} degrees of freedom, so "
+                "relevant variables may be missing. Use fewer, or a method that fits all the rows.",
+                stacklevel=2,
+            )
         if self.estimator is None and self.q is None and self.pfer is None:
             _warn_if_q_is_too_small(prepared, response, self.q_ or 1)
         votes = self._vote(columns, prepared, response)
@@ -150,7 +157,7 @@ class StabilitySelection(ThreadedSelector):
             return lasso_votes(prepared, response, self.q_ or 1, self.n_pairs, runtime)
         # Copies are merged once, on all the rows, so that every half votes for the same one.
         merged = replace(prepared, given_factors=prepared.factors)
-        halves = half_samples(prepared, self.n_pairs, runtime)
+        halves = list(half_samples(prepared, self.n_pairs, runtime))
         seeds = runtime.rng().integers(2**31, size=len(halves)).tolist()
 
         def select(i: int) -> Indices:

@@ -1,6 +1,5 @@
 """Runs any selector on the half-samples of stability selection."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,6 @@ def select_on(
         report = model._fit_prepared(columns, half, y)._report
         return report.ranked(report.selection.selected)[:q]
 
-    half = replace(half, weights=np.ones(len(y)))  # copies of a row count once
     candidates = half.candidates
     if candidates.size == 0:
         return candidates

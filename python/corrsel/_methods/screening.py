@@ -3,8 +3,8 @@
 import numpy as np
 
 from corrsel._prepare import Prepared, Response
-from corrsel._solver import Regression, deep_grid, make_penalty
-from corrsel._tuning.criteria import first_minimum, information
+from corrsel._solver import Regression, deep_grid
+from corrsel._tuning.criteria import best_support
 from corrsel._types import Array, Indices
 
 _MAX_ITERATIONS = 10
@@ -45,10 +45,7 @@ def _fit(prepared: Prepared, response: Response, kept: Indices) -> Indices:
     narrow = prepared.narrowed(columns)
     regression = Regression.of(narrow, narrow.response(response.raw))
     grid = deep_grid(narrow, max(min(2 * len(kept) // 3, prepared.dof // 2), 1))
-    path = regression.score(regression.solve(make_penalty("scad"), narrow.factors, grid), True)
-    sizes = np.diff(path.starts)
-    best = first_minimum(information(path.rss, sizes, path.rss[0], prepared.n), sizes)
-    return columns[path.indices[path.starts[best] : path.starts[best + 1]]]
+    return columns[best_support(regression.refitted("scad", narrow.factors, grid), prepared.n)]
 
 
 def _gains(prepared: Prepared, response: Response, active: Indices) -> Array:

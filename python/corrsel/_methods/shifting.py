@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corrsel._input.limits import check_decomposition
 from corrsel._methods.spectrum import column_space
 from corrsel._native import core
 from corrsel._types import Array, Indices, Mask
@@ -39,6 +38,7 @@ def search(
     """Search on A = U'X, whose first `removable` rows may go, down to the lowest threshold.
 
     `sets` are the lower and upper sets, and `outside` marks the columns that the objective covers.
+    All objectives but "max" need every row to be a singular direction.
     """
     if not (removable and outside.any() and threshold < 1):
         return Search(np.empty(0, dtype=np.intp), np.empty(0))
@@ -47,9 +47,9 @@ def search(
     if objective == "max":
         terms = _max_terms(rotated, removable, outside, lower_basis)
         return Search(*core.search_max(*terms, constraint))
-    gram = _residual_gram(rotated, lower_basis, objective)
+    squares = np.einsum("kj,kj->k", rotated, rotated)
     run = {"A": core.search_trace, "D": core.search_determinant, "E": core.search_eigenvalue}
-    return Search(*run[objective](gram, constraint))
+    return Search(*run[objective](squares, lower_basis, constraint))
 
 
 def _max_terms(
@@ -64,11 +64,3 @@ def _max_terms(
     ignored = np.flatnonzero(~outside)
     variances[ignored], downdates[:, ignored] = 0, 0
     return variances, downdates
-
-
-def _residual_gram(rotated: Array, lower_basis: Array, objective: str) -> Array:
-    """G = U'MM'U, where M is X with the lower set projected out."""
-    check_decomposition(len(rotated), f"Use objective='max' in place of {objective!r}.")
-    gram = rotated @ rotated.T
-    gram -= lower_basis @ (lower_basis.T @ gram)
-    return gram - (gram @ lower_basis) @ lower_basis.T

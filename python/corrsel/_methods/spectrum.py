@@ -42,7 +42,8 @@ class LeadingSpectrum:
 def decompose(prepared: Prepared) -> Spectrum:
     check_decomposition(
         min(prepared.n, len(prepared.candidates)),
-        "Narrow the columns with SureScreening, or give GCSRegression n_components or screen.",
+        "Narrow the columns with SureScreening, "
+        "or give GCSRegression screen, or n_components with objective='max'.",
     )
     rank = min(prepared.dof, len(prepared.candidates))
     X = prepared.dense
@@ -53,10 +54,10 @@ def decompose(prepared: Prepared) -> Spectrum:
 
 
 @once_per_design
-def decompose_leading(prepared: Prepared, count: int, seed: int) -> LeadingSpectrum:
+def decompose_leading(prepared: Prepared, count: int) -> LeadingSpectrum:
     """A randomized decomposition: subspace iteration, with ten spare directions."""
     X = prepared.dense
-    basis = np.random.default_rng(seed).standard_normal((len(X), min(count + 10, *X.shape)))
+    basis = np.random.default_rng(0).standard_normal((len(X), min(count + 10, *X.shape)))
     for _ in range(5):
         basis = np.linalg.qr(X @ (basis.T @ X).T)[0]
     left, values = _from_svd(basis.T @ X, count)

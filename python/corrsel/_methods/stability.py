@@ -1,7 +1,8 @@
 """Stability selection on complementary pairs of half-samples."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -41,48 +42,60 @@ def default_q(prepared: Prepared, bound: ErrorBound, cutoff: float) -> int:
     return max(1, min(max(bound.largest_q(cutoff, 1), 10), cap))
 
 
-def half_samples(prepared: Prepared, n_pairs: int, runtime: Runtime) -> Indices:
-    """One row of ascending indices for each half. Rows 2i and 2i + 1 have none in common."""
-    half = prepared.n // 2
-    orders = runtime.rng().permuted(np.tile(prepared.rows, (n_pairs, 1)), axis=1)
-    return np.sort(orders[:, : 2 * half].reshape(2 * n_pairs, half), axis=1)
+def half_samples(prepared: Prepared, n_pairs: int, runtime: Runtime) -> Iterator[Indices]:
+    """The ascending rows of each half. Halves 2i and 2i + 1 have none in common."""
+    rng, size = runtime.rng(), prepared.n // 2
+    for _ in range(n_pairs):
+        yield from np.sort(rng.permutation(prepared.rows)[: 2 * size].reshape(2, size))
 
 
 def lasso_votes(
     prepared: Prepared, response: Response, q: int, n_pairs: int, runtime: Runtime
 ) -> Votes:
-    halves = half_samples(prepared, n_pairs, runtime)
-    with runtime.progress("Half-samples", len(halves)) as progress:
-        return _lasso_poll(prepared, response, q, runtime, progress)(halves)
+    with runtime.progress("Half-samples", 2 * n_pairs) as progress:
+        return _lasso_poll(prepared, response, q, n_pairs, runtime, progress)(2 * n_pairs)
 
 
 def stable_set(prepared: Prepared, response: Response, runtime: Runtime) -> Indices:
     """The selection under every default. Voting ends once the other halves could not change it."""
     bound = ErrorBound(max(len(prepared.candidates), 1), N_PAIRS, "unimodal")
-    q = default_q(prepared, bound, CUTOFF)
-    halves = half_samples(prepared, N_PAIRS, runtime)
-    lacking = np.full(prepared.X.shape[1], votes_needed(CUTOFF, len(halves)))
-    with runtime.progress("Half-samples", len(halves)) as progress:
-        poll = _lasso_poll(prepared, response, q, runtime, progress)
+    q, left = default_q(prepared, bound, CUTOFF), 2 * N_PAIRS
+    lacking = np.full(prepared.X.shape[1], votes_needed(CUTOFF, left))
+    with runtime.progress("Half-samples", left) as progress:
+        poll = _lasso_poll(prepared, response, q, N_PAIRS, runtime, progress)
         # A column is decided by as many votes as it lacks, or by enough halves that withhold them.
-        while (fewest := np.minimum(lacking, len(halves) - lacking + 1).max()) > 0:
-            batch, halves = np.split(halves, [max(fewest, 4 * runtime.threads)])
-            lacking -= poll(batch).counts
+        while (fewest := int(np.minimum(lacking, left - lacking + 1).max())) > 0:
+            votes = poll(max(fewest, 2 * runtime.threads))
+            lacking -= votes.counts
+            left -= votes.n_halves
         if progress:
-            progress(len(halves))
+            progress(left)
     return np.flatnonzero(lacking <= 0)
 
 
 def _lasso_poll(
-    prepared: Prepared, response: Response, q: int, runtime: Runtime, progress: Progress
-) -> Callable[[Indices], Votes]:
-    """Each half votes for its Lasso's support just before that would exceed q variables."""
+    prepared: Prepared,
+    response: Response,
+    q: int,
+    n_pairs: int,
+    runtime: Runtime,
+    progress: Progress,
+) -> Callable[[int], Votes]:
+    """A function that takes the votes of so many more halves.
+
+    Each votes for its Lasso's support just before that would exceed q variables.
+    """
     X = np.ascontiguousarray(prepared.X)  # every half reads it row by row
     problem = make_penalty("lasso"), prepared.factors, deep_grid(prepared, q), TOLERANCE
+    halves = half_samples(prepared, n_pairs, runtime)
+    at_once = runtime.threads * (1 + 2**18 // prepared.n)  # or their rows could outweigh a tall X
 
-    def poll(halves: Indices) -> Votes:
-        recipes = prepared.recipes(halves)
-        paths = core.solve_paths(X, response.raw, recipes, *problem, runtime.threads, progress)
-        return Votes.count([path.indices[path.starts[-2] :] for path in paths], X.shape[1])
+    def poll(count: int) -> Votes:
+        wanted, supports = islice(halves, count), []
+        while batch := list(islice(wanted, at_once)):
+            recipes = prepared.recipes(np.array(batch))
+            paths = core.solve_paths(X, response.raw, recipes, *problem, runtime.threads, progress)
+            supports += [path.indices[path.starts[-2] :] for path in paths]
+        return Votes.count(supports, X.shape[1])
 
     return poll

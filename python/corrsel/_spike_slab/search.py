@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from corrsel._methods.spectrum import decompose
-from corrsel._native import core
 from corrsel._prepare import Prepared, Response
 from corrsel._solver import Regression, deep_grid
 from corrsel._spike_slab.priors import max_size, residual_variances
-from corrsel._tuning.criteria import information
+from corrsel._tuning.criteria import best_support
 from corrsel._types import Array, Indices
 
 _LARGEST_START = 100
@@ -19,17 +18,12 @@ MOST_COLUMNS = 20_000
 
 def penalised_starts(prepared: Prepared, regression: Regression) -> list[Indices]:
     """The Lasso, MCP and SPAC supports under a lenient EBIC, as chains shed columns with ease."""
-    p, total = len(prepared.candidates), float(regression.y @ regression.y)
     plain = np.where(prepared.is_candidate, prepared.design.norms, np.inf)
     spac = plain / np.sqrt(residual_variances(prepared))
-    lasso, mcp = core.Penalty.elastic_net(1, 0), core.Penalty.mcp(3)
     grid = deep_grid(prepared, min(max_size(prepared), prepared.dof // 3 + 1, _LARGEST_START))
-    starts = []
-    for penalty, factors in (lasso, plain), (mcp, plain), (lasso, spac):
-        path = regression.score(regression.solve(penalty, factors, grid), refit=True)
-        best = information(path.rss, np.diff(path.starts), total, prepared.n, p, gamma=0.5).argmin()
-        starts.append(path.indices[path.starts[best] : path.starts[best + 1]])
-    return starts
+    problems = ("lasso", plain), ("mcp", plain), ("lasso", spac)
+    paths = (regression.refitted(penalty, factors, grid) for penalty, factors in problems)
+    return [best_support(path, prepared.n, len(prepared.candidates), gamma=0.5) for path in paths]
 
 
 def pool(prepared: Prepared, response: Response, supports: Sequence[Indices]) -> Indices:

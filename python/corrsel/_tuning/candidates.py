@@ -49,7 +49,10 @@ class Candidates:
             grid = core.Grid(np.array([float(settings.alpha)]), False, True, bound)
         regression = Regression.of(plan.prepared, plan.response)
         paths = plan.solve(regression, penalty, grid, runtime)
-        scored = {path: regression.score(path, settings.refit) for path in set(paths)}
+        # Only the elastic net at a given alpha can outgrow the data, and then has no unique refit.
+        largest = max(np.diff(path.starts).max() for path in paths)
+        refit = settings.refit and (settings.penalty != "enet" or largest < plan.prepared.dof)
+        scored = {path: regression.score(path, refit) for path in set(paths)}
         return cls(plan, paths, [scored[path] for path in paths], settings.alpha is not None)
 
     @cached_property

@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.special import betainc, betaln, gammaln
 
+from corrsel._native import core
 from corrsel._types import Array, Indices
 
 # Of y'y. Exact fits then tie, and the smallest wins.
-RSS_FLOOR = 1e-12
+RSS_FLOOR = core.EXACT_FIT
 
 
 def usual_count(n: int) -> int:
@@ -41,6 +42,13 @@ def log_chance(shares: Array, sizes: Indices, dof: int, p: int) -> Array:
     tail = betainc(a, b, x)
     far_tail = a * np.log(x) + (b - 1) * np.log1p(-x) - np.log(a) - betaln(a, b)
     return np.log(tail, out=far_tail, where=tail > 1e-290) + log_choose(p, sizes)
+
+
+def best_support(path: core.Path, n: int, p: int = 0, gamma: float = 0) -> Indices:
+    """Under BIC or EBIC, along a scored path that starts from the empty model."""
+    sizes = np.diff(path.starts)
+    best = first_minimum(information(path.rss, sizes, path.rss[0], n, p, gamma), sizes)
+    return path.indices[path.starts[best] : path.starts[best + 1]]
 
 
 def first_minimum(scores: Array, sizes: Indices, slack: float = 1e-6) -> int:

@@ -75,7 +75,7 @@ def supported_size(prepared: Prepared, response: Response, bound: int) -> int:
     """The size of the Lasso's model that is least likely to be noise."""
     regression = Regression.of(prepared, response)
     grid = deep_grid(prepared, min(bound, _largest_size(prepared)))
-    path = regression.score(regression.solve(make_penalty("lasso"), prepared.factors, grid), True)
+    path = regression.refitted("lasso", prepared.factors, grid)
     return _most_significant_size(path.rss, np.diff(path.starts), path.rss[0], prepared)
 
 
