@@ -141,9 +141,21 @@ void Design::load_tile(Index first, Tile& tile) const {
     return;
   }
   if (width < Panels::kWidth) std::ranges::fill(tile, Lanes::Zero());
+  // Columns in one piece, as a data frame has them, are turned a square of registers at a time.
+  constexpr Index kSide = kPackSize<double>;
+  using Square = Eigen::Matrix<double, kSide, kSide>;
+  const bool by_squares = every_row_ && down == 1 && width == Panels::kWidth;
+  const Index turned = by_squares ? rows() / kSide * kSide : 0;
+  for (Index lane = 0; lane < width; lane += kSide) {
+    for (Index i = 0; i < turned; i += kSide) {
+      Square square = Square::Map(corner + lane * across + i, Eigen::OuterStride<>(across));
+      square.transposeInPlace();
+      Square::Map(&tile[i][lane], Eigen::OuterStride<Panels::kWidth>()) = square;
+    }
+  }
   for (Index lane = 0; lane < width; ++lane) {
     const double* values = corner + lane * across;
-    for (Index i = 0; i < rows(); ++i) tile[i][lane] = values[row[i] * down];
+    for (Index i = turned; i < rows(); ++i) tile[i][lane] = values[row[i] * down];
   }
 }
 

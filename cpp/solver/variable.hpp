@@ -16,6 +16,7 @@ struct Variable {
   bool in_working_set = false;
 
   double coef = 0;
+  double anchored_pull = 0;  // |column'residual| at the working set's anchor; infinite if unknown
   // These mean something only while the variable is active.
   double gradient = 0;  // column'residual
   double sign = 0;

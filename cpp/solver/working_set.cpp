@@ -55,7 +55,7 @@ bool WorkingSet::solve(double alpha) {
     double magnitude = y_norm_;
     for (const Variable* v : active_.variables()) magnitude += std::abs(v->coef) * v->norm;
     rounding_ = 4 * kEpsilon * magnitude;
-    if (!admit_inactive(alpha) && !correct_active(alpha)) return true;
+    if (!admit_inactive(alpha, round == 1) && !correct_active(alpha)) return true;
     if (round % kRoundsPerRefactor == 0) active_.refactor();
   }
   return false;
@@ -82,12 +82,19 @@ void WorkingSet::descend(Variable& variable, double alpha) {
 }
 
 // The strongest enters first, so that columns which only echo it never enter at all.
-bool WorkingSet::admit_inactive(double alpha) {
+// Later rounds move the residual little, and pass over the columns that it cannot have brought in.
+bool WorkingSet::admit_inactive(double alpha, bool is_first_round) {
+  if (is_first_round) {
+    anchor_ = residual();
+    for (Variable* member : members_) member->anchored_pull = kInfinity;
+  }
+  const double drift = (residual() - anchor_).norm();
   inactive_.resize(members_.size());
   Index count = 0;
   for (Variable* member : members_) {
     inactive_[count] = member;
-    count += member->coef == 0;
+    const double bound = member->anchored_pull + member->norm * drift;
+    count += (member->coef == 0) & (bound > alpha * member->threshold);
   }
   inactive_.resize(count);
   gradients_.resize(inactive_.size());
@@ -95,6 +102,7 @@ bool WorkingSet::admit_inactive(double alpha) {
               gradients_.data());
   entering_.clear();
   for (Index i = 0; i < std::ssize(inactive_); ++i) {
+    if (is_first_round) inactive_[i]->anchored_pull = std::abs(gradients_[i]);
     const double over = excess(*inactive_[i], gradients_[i], alpha);
     if (over > 0) entering_.emplace_back(over / inactive_[i]->norm, inactive_[i]);
   }

@@ -45,7 +45,7 @@ class WorkingSet {
   double tolerance(const Variable& variable, double alpha) const;
   double excess(const Variable& variable, double gradient, double alpha) const;
   void descend(Variable& variable, double alpha);
-  bool admit_inactive(double alpha);
+  bool admit_inactive(double alpha, bool is_first_round);
   bool correct_active(double alpha);
 
   const Problem& problem_;
@@ -53,6 +53,7 @@ class WorkingSet {
   Vector y_;
   double y_norm_;
   double rounding_ = 0;  // the size of the rounding error in the residual
+  Vector anchor_;        // the residual in the first round at this alpha
   ColumnCache cache_;
   std::deque<Variable> loaded_;  // by slot of the cache
   Variables members_;            // by column

@@ -44,9 +44,10 @@ def default_q(prepared: Prepared, bound: ErrorBound, cutoff: float) -> int:
 
 def half_samples(prepared: Prepared, n_pairs: int, runtime: Runtime) -> Iterator[Indices]:
     """The ascending rows of each half. Halves 2i and 2i + 1 have none in common."""
-    rng, size = runtime.rng(), prepared.n // 2
-    for _ in range(n_pairs):
-        yield from np.sort(rng.permutation(prepared.rows)[: 2 * size].reshape(2, size))
+    rng, size, at_once = runtime.rng(), prepared.n // 2, _batch_size(prepared)
+    for done in range(0, n_pairs, at_once):
+        orders = rng.permuted(np.tile(prepared.rows, (min(at_once, n_pairs - done), 1)), axis=1)
+        yield from np.sort(orders[:, : 2 * size].reshape(-1, size))
 
 
 def lasso_votes(
@@ -88,7 +89,7 @@ def _lasso_poll(
     X = np.ascontiguousarray(prepared.X)  # every half reads it row by row
     problem = make_penalty("lasso"), prepared.factors, deep_grid(prepared, q), TOLERANCE
     halves = half_samples(prepared, n_pairs, runtime)
-    at_once = runtime.threads * (1 + 2**18 // prepared.n)  # or their rows could outweigh a tall X
+    at_once = runtime.threads * _batch_size(prepared)
 
     def poll(count: int) -> Votes:
         wanted, supports = islice(halves, count), []
@@ -99,3 +100,8 @@ def _lasso_poll(
         return Votes.count(supports, X.shape[1])
 
     return poll
+
+
+def _batch_size(prepared: Prepared) -> int:
+    """The rows of all the halves together would outweigh a tall X."""
+    return 1 + 2**18 // prepared.n
