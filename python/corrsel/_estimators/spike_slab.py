@@ -31,8 +31,8 @@ class SpikeSlabRegression(Regressor):
         The chains stop once no inclusion probability has a larger standard error.
     max_sweeps : int, optional
         The most sweeps of each of the four chains, rounded up to a multiple of 20. The default
-        falls as p grows, and is extended for chains that are far apart. A ``ConvergenceWarning``
-        says when they still disagree at the end.
+        falls to 400 as p grows, and is extended for chains that are far apart. A
+        ``ConvergenceWarning`` says when they still disagree at the end.
     {covariates}
     {runtime}
 

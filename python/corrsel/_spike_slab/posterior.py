@@ -111,8 +111,9 @@ def _run_chains(
 def _tolerances(p: int, tol: float, max_sweeps: int | None) -> Array:
     """The standard error at which each round may be the last."""
     if max_sweeps is None:
-        # About the same work at any p, and more only for chains that are close to disagreeing.
-        rounds = max(round(120_000 / (p + 1500)), _MIN_ROUNDS)
+        # Hard posteriors need 20 rounds to mix, and narrow data can afford more. Only chains that
+        # are close to disagreeing go on after that.
+        rounds = max(round(120_000 / (p + 1500)), 20)
         tolerances = np.repeat([tol, max(tol, 0.1)], [rounds - 1, 3 * rounds])
     else:
         tolerances = np.full(-(-max_sweeps // core.SWEEPS_PER_ROUND), float(tol))
