@@ -131,8 +131,8 @@ class GCSRegression(PathRegression):
 
     def _decompose(self, prepared: Prepared) -> Spectrum | LeadingSpectrum:
         rank = min(prepared.dof, len(prepared.candidates))
-        if self.objective == "max" and (self.n_components or rank) < rank:
-            return decompose_leading(prepared, self.n_components or rank)
+        if self.objective == "max" and self.n_components is not None and self.n_components < rank:
+            return decompose_leading(prepared, self.n_components)
         spectrum = decompose(prepared)
         return replace(spectrum, values=spectrum.values[: self.n_components])
 
