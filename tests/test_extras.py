@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from corrsel._extras import require
+from corrsel._support.extras import require
 
 
 def test_returns_an_installed_module():

@@ -20,8 +20,8 @@ from sklearn.linear_model import Lasso, LassoCV
 import corrsel
 from bench import peers
 from bench.accuracy.designs import Array, Problem
-from corrsel._native import core
-from corrsel._spike_slab import priors
+from corrsel._propose import priors
+from corrsel._support.native import core
 
 Mask = NDArray[np.bool_]
 

@@ -10,7 +10,7 @@ from bench import peers
 from bench.accuracy.designs import DESIGNS, Array
 from bench.accuracy.methods import EXTERNAL, METHODS
 from corrsel import metrics
-from corrsel._spike_slab.decisions import by_fdr
+from corrsel._choose.decisions import by_fdr
 
 FDR = 0.1
 

@@ -7,7 +7,7 @@
 #include "nodewise/nodewise.hpp"
 #include "sampler/chain.hpp"
 #include "scoring/least_squares.hpp"
-#include "search/greedy.hpp"
+#include "shifting/greedy.hpp"
 #include "solver/check.hpp"
 #include "solver/path.hpp"
 

@@ -11,11 +11,11 @@ from sklearn.base import BaseEstimator
 from sortedl1 import Slope
 
 from bench.papers.simulation import Array, Mask
+from corrsel._choose.information import choose_by_information
 
 # No public function judges another library's path, and a copy of the default rule could drift.
 from corrsel._input.data import read_data
-from corrsel._prepare import prepare
-from corrsel._tuning.information import choose_by_information
+from corrsel._prepare.prepared import prepare
 
 
 @dataclass

@@ -76,7 +76,7 @@ auto monitored(const Work& work, const py::object& progress = py::none()) {
 
 void bind_prepare(py::module_& module);
 void bind_solver(py::module_& module);
-void bind_search(py::module_& module);
+void bind_shifting(py::module_& module);
 void bind_screening(py::module_& module);
 void bind_sampler(py::module_& module);
 

@@ -25,7 +25,7 @@ PYBIND11_MODULE(CORRSEL_MODULE, module) {
   using namespace corrsel::bindings;
   bind_prepare(module);
   bind_solver(module);
-  bind_search(module);
+  bind_shifting(module);
   bind_screening(module);
   bind_sampler(module);
   module.def("for_each", &for_each);

@@ -3,8 +3,10 @@
 from importlib import import_module
 from types import ModuleType
 
-from corrsel._compare import compare
+from corrsel._estimators.compare import compare
+from corrsel._estimators.fit_path import fit_path
 from corrsel._estimators.gcs import GCSRegression
+from corrsel._estimators.many import fit_many
 from corrsel._estimators.pc_simple import PCSimple
 from corrsel._estimators.penalized import PenalizedRegression
 from corrsel._estimators.preconditioned import PreconditionedRegression
@@ -12,10 +14,8 @@ from corrsel._estimators.screening import SureScreening
 from corrsel._estimators.spac import SPACRegression
 from corrsel._estimators.spike_slab import SpikeSlabRegression
 from corrsel._estimators.stability import StabilitySelection
-from corrsel._fit_path import fit_path
-from corrsel._many import fit_many
-from corrsel._native import INSTRUCTION_SET
-from corrsel._path import Path
+from corrsel._report.path import Path
+from corrsel._support.native import INSTRUCTION_SET
 
 __all__ = [
     "INSTRUCTION_SET",

@@ -5,8 +5,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import corrsel
-from corrsel._methods import spectrum
-from corrsel._native import core
+from corrsel._prepare import spectrum
+from corrsel._support.native import core
 from helpers.estimators import ALL, each, easy_problem, fit
 
 

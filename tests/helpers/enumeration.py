@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from scipy.special import logsumexp
 
-from corrsel._spike_slab import priors
+from corrsel._propose import priors
 
 
 def exact_posterior(X, y):

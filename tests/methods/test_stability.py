@@ -9,10 +9,10 @@ from sklearn.preprocessing import StandardScaler
 
 from corrsel import PenalizedRegression, StabilitySelection, SureScreening, datasets, fit_path
 from corrsel._input.data import read_data
-from corrsel._methods.error_bounds import ASSUMPTIONS, votes_needed
-from corrsel._methods.stability import half_samples
-from corrsel._prepare import prepare
-from corrsel._runtime import Runtime
+from corrsel._prepare.prepared import prepare
+from corrsel._propose.error_bounds import ASSUMPTIONS, votes_needed
+from corrsel._propose.stability import half_samples
+from corrsel._support.runtime import Runtime
 from helpers.estimators import easy_problem, selected
 
 # From R's stabs, for 50 pairs: no assumption, unimodal, r-concave.

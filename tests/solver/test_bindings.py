@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from corrsel._native import core
+from corrsel._support.native import core
 
 X = np.random.default_rng(0).standard_normal((10, 4))
 ROWS, ONES, FACTORS = np.arange(10), np.ones(10), np.ones(4)

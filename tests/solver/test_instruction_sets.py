@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from corrsel._native import SUPPORTED
+from corrsel._support.native import SUPPORTED
 
 SCRIPT = """
 import corrsel

@@ -5,7 +5,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 
 from corrsel import SpikeSlabRegression, SureScreening
-from corrsel._spike_slab import posterior, priors, search
+from corrsel._propose import priors
+from corrsel._propose import sampler as posterior
+from corrsel._propose import starts as search
 from corrsel.datasets import (
     make_autoregressive,
     make_block,

@@ -20,11 +20,11 @@ from sklearn.utils.validation import check_is_fitted
 from corrsel._input.arrays import check_finite, column_labels
 from corrsel._input.columns import Columns
 from corrsel._input.data import Data, check_rows, read_data, read_matrix, read_response
-from corrsel._input.parameters import check_integer
-from corrsel._prepare import Models, Prepared, Response, prepare
-from corrsel._report import Report, Selection
-from corrsel._runtime import Runtime
-from corrsel._types import Array, ColumnKeys, Mask, Seed, Table
+from corrsel._input.parameters import check_integer, read_runtime
+from corrsel._prepare.prepared import Models, Prepared, Response, prepare
+from corrsel._report.result import Report, Selection
+from corrsel._support.runtime import Runtime
+from corrsel._support.types import Array, ColumnKeys, Mask, Seed, Table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -156,7 +156,7 @@ class ThreadedSelector(Selector):
     verbose: bool = False
 
     def _runtime(self) -> Runtime:
-        return Runtime.resolve(self.n_jobs, self.verbose, self.random_state)
+        return read_runtime(self.n_jobs, self.verbose, self.random_state)
 
 
 class Regressor(RegressorMixin, ThreadedSelector):

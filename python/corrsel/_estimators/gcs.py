@@ -6,22 +6,22 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from corrsel._choose.choice import Choice
 from corrsel._estimators.base import documented
 from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
 from corrsel._input.columns import Columns
 from corrsel._input.limits import MAX_DECOMPOSITION
 from corrsel._input.parameters import as_numbers, check_integer, check_option
-from corrsel._methods.screening import screen
-from corrsel._methods.shifting import OBJECTIVES, search
-from corrsel._methods.spectrum import LeadingSpectrum, Spectrum, decompose, decompose_leading
-from corrsel._methods.stability import stable_set
-from corrsel._prepare import Prepared, Response
-from corrsel._report import Selection
-from corrsel._runtime import Runtime
-from corrsel._tuning.choice import Choice
-from corrsel._tuning.criteria import usual_count
-from corrsel._tuning.plan import Plan, Rotation
-from corrsel._types import ColumnKeys, Indices
+from corrsel._model.criteria import usual_count
+from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.spectrum import LeadingSpectrum, Spectrum, decompose, decompose_leading
+from corrsel._propose.plan import Plan, Rotation
+from corrsel._propose.screening import screen
+from corrsel._propose.shifting import OBJECTIVES, search
+from corrsel._propose.stability import stable_set
+from corrsel._report.result import Selection
+from corrsel._support.runtime import Runtime
+from corrsel._support.types import ColumnKeys, Indices
 
 
 @documented(**PATH_DOCS)

@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from corrsel._choose.choice import Choice
+from corrsel._choose.cross_validation import choose_by_cross_validation
+from corrsel._choose.information import choose_at_alpha, choose_by_information
 from corrsel._estimators.base import COVARIATES_DOC, RUNTIME_DOC, Regressor
 from corrsel._input.columns import Columns
 from corrsel._input.data import Data
 from corrsel._input.parameters import check_flag, check_integer, check_number, check_option
-from corrsel._methods.ridge import adaptive_factors
-from corrsel._path import Path, warn_unconverged
-from corrsel._prepare import Models, Prepared, Response, prepare
-from corrsel._report import Selection
-from corrsel._runtime import Runtime
-from corrsel._solver import NO_BOUND, check_shape
-from corrsel._tuning.candidates import Candidates, PathSettings
-from corrsel._tuning.choice import Choice
-from corrsel._tuning.cross_validation import choose_by_cross_validation
-from corrsel._tuning.information import choose_at_alpha, choose_by_information
-from corrsel._tuning.plan import Plan
-from corrsel._types import Array, ColumnValues, Table
+from corrsel._prepare.prepared import Models, Prepared, Response, prepare
+from corrsel._propose.candidates import Candidates, PathSettings
+from corrsel._propose.plan import Plan
+from corrsel._propose.ridge import adaptive_factors
+from corrsel._propose.solver import NO_BOUND, check_shape
+from corrsel._report.path import Path, warn_unconverged
+from corrsel._report.result import Selection
+from corrsel._support.runtime import Runtime
+from corrsel._support.types import Array, ColumnValues, Table
 
 if TYPE_CHECKING:
     import pandas as pd

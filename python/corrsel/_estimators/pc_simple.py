@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from corrsel._estimators.base import COVARIATES_DOC, Selector, documented
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import check_integer, check_number
-from corrsel._methods.pc_simple import pc_simple
-from corrsel._prepare import Prepared, Response
-from corrsel._report import Selection
+from corrsel._prepare.prepared import Prepared, Response
+from corrsel._propose.pc_simple import pc_simple
+from corrsel._report.result import Selection
 
 
 @documented(covariates=COVARIATES_DOC)

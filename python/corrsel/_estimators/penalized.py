@@ -3,9 +3,9 @@
 from corrsel._estimators.base import documented
 from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
 from corrsel._input.columns import Columns
-from corrsel._prepare import Prepared, Response
-from corrsel._runtime import Runtime
-from corrsel._tuning.plan import Plan
+from corrsel._prepare.prepared import Prepared, Response
+from corrsel._propose.plan import Plan
+from corrsel._support.runtime import Runtime
 
 
 @documented(**PATH_DOCS)

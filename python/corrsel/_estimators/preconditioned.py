@@ -6,17 +6,17 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from corrsel._choose.choice import Choice
 from corrsel._estimators.base import documented
 from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import as_numbers, check_option, refuse
-from corrsel._methods.spectrum import decompose
-from corrsel._prepare import Prepared, Response
-from corrsel._report import Selection
-from corrsel._runtime import Runtime
-from corrsel._tuning.choice import Choice
-from corrsel._tuning.plan import Plan, Rotation
-from corrsel._types import Array
+from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.spectrum import decompose
+from corrsel._propose.plan import Plan, Rotation
+from corrsel._report.result import Selection
+from corrsel._support.runtime import Runtime
+from corrsel._support.types import Array
 
 _DROPPED = np.array([0, 1, 2, 3, 4, 5, 7, 10, 15, 20])
 # Of the median squared singular value: from next to no preconditioning to next to Puffer.

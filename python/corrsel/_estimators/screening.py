@@ -7,10 +7,10 @@ import numpy as np
 from corrsel._estimators.base import COVARIATES_DOC, Selector, documented
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import check_flag, check_integer
-from corrsel._methods.screening import iterate, screen
-from corrsel._prepare import Prepared, Response
-from corrsel._report import Selection
-from corrsel._tuning.criteria import usual_count
+from corrsel._model.criteria import usual_count
+from corrsel._prepare.prepared import Prepared, Response
+from corrsel._propose.screening import iterate, screen
+from corrsel._report.result import Selection
 
 
 @documented(covariates=COVARIATES_DOC)

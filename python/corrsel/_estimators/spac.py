@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from corrsel._choose.choice import Choice
 from corrsel._estimators.base import documented
 from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import check_option
-from corrsel._methods.precision import METHODS, precision_diagonal
-from corrsel._prepare import Prepared, Response
-from corrsel._report import Selection
-from corrsel._runtime import Runtime
-from corrsel._tuning.choice import Choice
-from corrsel._tuning.plan import Plan
-from corrsel._types import ColumnValues
+from corrsel._prepare.prepared import Prepared, Response
+from corrsel._propose.plan import Plan
+from corrsel._propose.precision import METHODS, precision_diagonal
+from corrsel._report.result import Selection
+from corrsel._support.runtime import Runtime
+from corrsel._support.types import ColumnValues
 
 
 @documented(**PATH_DOCS)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from corrsel._choose.decisions import by_expected_f1, by_fdr, find_groups
 from corrsel._estimators.base import COVARIATES_DOC, RUNTIME_DOC, Regressor, documented
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import check_integer, check_number
-from corrsel._prepare import Prepared, Response
-from corrsel._report import Selection
-from corrsel._spike_slab.decisions import by_expected_f1, by_fdr, find_groups
-from corrsel._spike_slab.posterior import sample
+from corrsel._prepare.prepared import Prepared, Response
+from corrsel._propose.sampler import sample
+from corrsel._report.result import Selection
 
 
 @documented(covariates=COVARIATES_DOC, runtime=RUNTIME_DOC)

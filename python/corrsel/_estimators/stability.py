@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from corrsel._choose.information import supported_size
 from corrsel._estimators.base import (
     COVARIATES_DOC,
     RUNTIME_DOC,
@@ -18,8 +19,9 @@ from corrsel._input.columns import Columns
 from corrsel._input.data import Data
 from corrsel._input.limits import MAX_PAIRS
 from corrsel._input.parameters import check_integer, check_number, check_option, refuse
-from corrsel._methods.error_bounds import ASSUMPTIONS, ErrorBound
-from corrsel._methods.stability import (
+from corrsel._prepare.prepared import Prepared, Response
+from corrsel._propose.error_bounds import ASSUMPTIONS, ErrorBound
+from corrsel._propose.stability import (
     CUTOFF,
     N_PAIRS,
     Votes,
@@ -27,10 +29,8 @@ from corrsel._methods.stability import (
     half_samples,
     lasso_votes,
 )
-from corrsel._prepare import Prepared, Response
-from corrsel._report import Selection
-from corrsel._tuning.information import supported_size
-from corrsel._types import Indices
+from corrsel._report.result import Selection
+from corrsel._support.types import Indices
 
 
 @documented(covariates=COVARIATES_DOC, runtime=RUNTIME_DOC)

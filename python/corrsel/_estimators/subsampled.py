@@ -8,8 +8,8 @@ from sklearn.pipeline import Pipeline
 
 from corrsel._estimators.base import Selector
 from corrsel._input.columns import Columns
-from corrsel._prepare import Prepared
-from corrsel._types import Array, Indices
+from corrsel._prepare.prepared import Prepared
+from corrsel._support.types import Array, Indices
 
 
 def select_on(

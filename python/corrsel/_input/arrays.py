@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from corrsel._input.limits import check_cells
-from corrsel._types import Array, Labels, Table
+from corrsel._support.types import Array, Labels, Table
 
 # Sums of squares stay far from overflow below this.
 LARGEST_VALUE = 1e100

@@ -12,7 +12,7 @@ import numpy as np
 
 from corrsel._input.arrays import is_pandas
 from corrsel._input.parameters import as_numbers, refuse
-from corrsel._types import Array, ColumnKeys, ColumnValues, Indices, Labels
+from corrsel._support.types import Array, ColumnKeys, ColumnValues, Indices, Labels
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from sklearn.exceptions import DataConversionWarning
 
 from corrsel._input.arrays import check_finite, column_labels, is_pandas, to_floats
 from corrsel._input.columns import Columns
-from corrsel._types import Array, Table
+from corrsel._support.types import Array, Table
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,10 @@ from numbers import Integral, Real
 from typing import Any, NoReturn
 
 import numpy as np
+from joblib import cpu_count
 
-from corrsel._types import Array
+from corrsel._support.runtime import Runtime
+from corrsel._support.types import Array, Seed
 
 
 def refuse(name: str, value: object, allowed: str) -> NoReturn:
@@ -52,3 +54,18 @@ def _inside(value: Any, interval: str) -> Any:
     above = value >= low if interval[0] == "[" else value > low
     below = value <= high if interval[-1] == "]" else value < high
     return above & below
+
+
+def read_runtime(n_jobs: int | None, verbose: bool | int, random_state: Seed) -> Runtime:
+    """Read scikit-learn's usual parameters. A negative `n_jobs` counts back from all cores."""
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        refuse("n_jobs", n_jobs, "a positive integer, -1 for all cores, or None")
+    threads = n_jobs or 1
+    if threads < 0:
+        threads = max(1, cpu_count() + 1 + threads)
+    if random_state is None:
+        random_state = np.random.default_rng()
+    if isinstance(random_state, np.random.Generator | np.random.RandomState):
+        random_state = int(random_state.random() * 2**53)
+    check_integer("random_state", random_state, 0)
+    return Runtime(min(threads, 1024), bool(verbose), int(random_state))

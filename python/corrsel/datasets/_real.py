@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corrsel._extras import require
+from corrsel._support.extras import require
 from corrsel.datasets._sources import SOURCES
 
 _HOST = "https://raw.githubusercontent.com"

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from sklearn.utils.validation import check_is_fitted
 
-from corrsel._extras import require
+from corrsel._support.extras import require
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,8 +8,8 @@ import numpy as np
 from corrsel._estimators.base import Selector
 from corrsel._input.data import read_data
 from corrsel._input.parameters import check_integer, refuse
-from corrsel._report import N_STAND_INS, Report
-from corrsel._types import Array, Indices, Table
+from corrsel._report.result import N_STAND_INS, Report
+from corrsel._support.types import Array, Indices, Table
 from corrsel.plot._canvas import (
     ANY_ESTIMATOR,
     AS_TYPED,

@@ -8,9 +8,9 @@ from sklearn.isotonic import isotonic_regression
 from corrsel._estimators.path_regression import PathRegression
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import check_integer
-from corrsel._methods.screening import strongest
-from corrsel._path import Path
-from corrsel._types import Array, Indices
+from corrsel._propose.screening import strongest
+from corrsel._report.path import Path
+from corrsel._support.types import Array, Indices
 from corrsel.plot._canvas import (
     AS_TYPED,
     GREY,

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from corrsel._estimators.path_regression import PathRegression
-from corrsel._extras import require
 from corrsel._input.parameters import check_option
+from corrsel._support.extras import require
 from corrsel.plot._canvas import (
     LEGEND_BESIDE,
     PATH_ESTIMATOR,

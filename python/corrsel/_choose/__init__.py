@@ -1,0 +1,1 @@
+"""The choice among what a method proposes."""

@@ -1,0 +1,1 @@
+"""The noise, and the evidence for a support."""

@@ -1,0 +1,252 @@
+"""The one preparation step: weights, centring, scaling, covariates, constants and copies.
+
+Later steps see columns of norm 1 (less once covariates are projected out) and the loss
+|y - Xb|²/2, as the square roots of the normalised weights are folded into the rows.
+"""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array
+
+from corrsel._input.arrays import LARGEST_VALUE, check_finite
+from corrsel._input.data import Data
+from corrsel._support.native import core
+from corrsel._support.types import Array, ColumnKeys, ColumnValues, Indices, Mask
+
+Options = ParamSpec("Options")
+Result = TypeVar("Result")
+
+
+class Models(NamedTuple):
+    """Models on the prepared scale. Model i has the terms from starts[i] to starts[i + 1]."""
+
+    starts: Indices
+    indices: Indices
+    values: Array
+
+    @classmethod
+    def of(cls, path: core.Path) -> "Models":
+        return cls(path.starts, path.indices, path.values)
+
+
+@dataclass(frozen=True)
+class Response:
+    raw: Array
+    values: Array
+    mean: float
+    design: core.Design
+
+    @cached_property
+    def correlations(self) -> Array:
+        """With every column, given the covariates; 0 where either does not vary."""
+        products = self.design.multiply(self.values[:, None])[:, 0]
+        norms = self.design.norms * np.linalg.norm(self.values)
+        return np.divide(products, norms, out=np.zeros_like(products), where=norms > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """X, ready for any method and any response. Columns keep their indices."""
+
+    X: Array
+    weights: Array
+    rows: Indices  # those in use, all with positive weight
+    covariates: Indices
+    given_factors: Array
+    standardize: bool = True
+    fit_intercept: bool = True
+    merge_copies: bool = True
+    groups: NDArray[Any] | None = None  # of rows, which folds keep together
+    memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # These are as large as X and take one pass over it to make again.
+        return {key: value for key, value in vars(self).items() if key not in {"design", "dense"}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Dask leaves arrays where they lay in its message, which may be at any alignment.
+        self.__dict__.update(deepcopy(state))
+
+    def subset(self, rows: Indices) -> "Prepared":
+        """The same preparation, afresh on some of the rows."""
+        return replace(self, rows=rows)
+
+    def narrowed(self, columns: Indices) -> "Prepared":
+        """The same preparation of some ascending columns, which include the covariates."""
+        return replace(
+            self,
+            X=self.X[:, columns],
+            covariates=np.searchsorted(columns, self.covariates),
+            given_factors=self.given_factors[columns],
+        )
+
+    def multipliers(self, rows: Indices) -> Array:
+        weights = self.weights[rows]
+        return np.sqrt(weights / weights.sum(axis=-1, keepdims=True))
+
+    def recipes(self, samples: Indices) -> list[core.Recipe]:
+        """One for each sample: a row of indices."""
+        options = self.fit_intercept, self.standardize, self.covariates.tolist()
+        pairs = zip(samples, self.multipliers(samples), strict=True)
+        return [core.Recipe(rows, multipliers, *options) for rows, multipliers in pairs]
+
+    @cached_property
+    def design(self) -> core.Design:
+        return core.Design(self.X, self.recipes(self.rows[None])[0])
+
+    @property
+    def n(self) -> int:
+        return len(self.rows)
+
+    @property
+    def dof(self) -> int:
+        """The degrees of freedom left by the intercept and the covariates."""
+        return self.n - int(self.fit_intercept) - len(self.design.independent_covariates)
+
+    @cached_property
+    def originals(self) -> Indices:
+        """For each column, the one that stands for it and its copies."""
+        originals = np.arange(self.X.shape[1])
+        labels = self.design.copy_labels()
+        for members in _groups(labels):
+            # The copy that is cheapest under the penalty; the first of those that tie.
+            costs = self.given_factors[members] / self.design.norms[members]
+            originals[members] = members[np.argmax(costs <= costs.min() * (1 + core.COPY_DISTANCE))]
+        return originals
+
+    @cached_property
+    def is_candidate(self) -> Mask:
+        """The columns that a method may select: no covariate, constant, copy or excluded one."""
+        mask = (self.design.norms > 0) & (self.given_factors < np.inf)
+        if self.merge_copies:
+            mask &= self.originals == np.arange(len(mask))
+        return mask
+
+    @cached_property
+    def candidates(self) -> Indices:
+        return np.flatnonzero(self.is_candidate)
+
+    @cached_property
+    def factors(self) -> Array:
+        """The penalty factors, infinite for every column that is not a candidate."""
+        return np.where(self.is_candidate, self.given_factors, np.inf)
+
+    @cached_property
+    def dense(self) -> Array:
+        """The prepared matrix, in which only the candidates are not zero."""
+        matrix = self.design.dense()
+        matrix[:, np.flatnonzero(~self.is_candidate)] = 0
+        return matrix
+
+    def response(self, y: Array) -> Response:
+        return Response(y, *self.design.response(y), self.design)
+
+    def without_repeats(self, y: Array) -> "Prepared":
+        """Keep one of each row of wide data, as where they are a bootstrap sample.
+
+        Counted as samples, copies would pass a saturated model off as a small one. Equal rows of X
+        are replicates and not copies if y ever differs among them.
+        """
+        p = self.X.shape[1]
+        if len(np.unique(y[self.rows])) >= min(self.n, p + 1):
+            return self
+        for step in p // 64 + 1, 1:  # a few columns usually show that there are none
+            keys = [hash((self.X[i, ::step] + 0.0).tobytes()) for i in self.rows]
+            _, first, labels = np.unique(keys, return_index=True, return_inverse=True)
+            if len(first) == self.n:
+                return self
+        originals = self.rows[first[labels]]
+        if not len(self.covariates) + 4 <= len(first) <= p or (y[originals] != y[self.rows]).any():
+            return self
+        return self.subset(np.unique(originals))
+
+    def unadjusted(self, columns: Indices) -> "Prepared":
+        """Some columns, in any order, standardised but with no covariates projected out."""
+        return replace(
+            self,
+            X=self.X[:, columns],
+            covariates=columns[:0],
+            given_factors=np.ones(len(columns)),
+            standardize=True,
+        )
+
+    def restore(self, models: Models, response: Response) -> tuple[csc_array, Array]:
+        """Map models to the raw scale, one a column, and give them covariates and intercepts."""
+        starts, indices = models.starts, models.indices
+        values = models.values / self.design.scales[indices]
+        coef = csc_array((values, indices, starts), shape=(self.X.shape[1], len(starts) - 1))
+        if self.design.independent_covariates:
+            coef = coef + self._covariate_terms(coef, response)
+        owners = np.repeat(np.arange(coef.shape[1]), np.diff(coef.indptr))
+        offsets = np.bincount(owners, coef.data * self.design.means[coef.indices], coef.shape[1])
+        return coef, np.subtract(response.mean, offsets)
+
+    def _covariate_terms(self, coef: csc_array, response: Response) -> csc_array:
+        covariates, used = np.array(self.design.independent_covariates), np.unique(coef.indices)
+        count, models = len(covariates), coef.shape[1]
+        plain = self.unadjusted(np.concatenate([covariates, used]))
+        columns, scales = plain.design.dense(), plain.design.scales
+        fitted = columns[:, count:] * scales[count:] @ coef[used]
+        residuals = plain.response(response.raw).values[:, None] - fitted
+        terms = np.linalg.lstsq(columns[:, :count], residuals, rcond=None)[0] / scales[:count, None]
+        places = np.repeat(covariates, models), np.tile(np.arange(models), count)
+        return csc_array((terms.ravel(), places), shape=coef.shape)
+
+
+def prepare(
+    data: Data,
+    covariates: ColumnKeys = None,
+    penalty_factor: ColumnValues = None,
+    *,
+    standardize: bool = True,
+    fit_intercept: bool = True,
+    as_given: bool = False,
+) -> Prepared:
+    """Unless `as_given`, copies are merged and unpenalised columns are taken as covariates."""
+    factors = data.columns.spread("penalty_factor", penalty_factor, "[0, inf]")
+    factors[data.columns.find("covariates", covariates)] = 0
+    unpenalised, rows = np.flatnonzero(factors == 0), np.flatnonzero(data.weights)
+    if len(unpenalised) >= len(rows):
+        raise ValueError(
+            f"{len(unpenalised)} columns are covariates or have penalty_factor 0, but there are "
+            f"only {len(rows)} samples, so least squares has no unique fit. Penalise some of them."
+        )
+    projected = unpenalised[:0] if as_given else unpenalised
+    options = standardize, fit_intercept, not as_given
+    prepared = Prepared(data.X, data.weights, rows, projected, factors, *options, data.groups)
+    # Any NaN, infinity or huge value in the rows that are used shows in the columns' moments.
+    size = prepared.design.deviations.max() + np.abs(prepared.design.means).max()
+    if len(rows) < len(data.X) or not size < LARGEST_VALUE / len(rows):
+        check_finite("X", data.X, data.table)
+    return prepared
+
+
+def once_per_design(
+    function: Callable[Concatenate[Prepared, Options], Result],
+) -> Callable[Concatenate[Prepared, Options], Result]:
+    """Keep work that depends on X alone with the prepared data, for every response to share.
+
+    Positional arguments tell results apart. Keyword arguments must not change the result.
+    """
+
+    @wraps(function)
+    def remembered(prepared: Prepared, /, *args: Options.args, **kwargs: Options.kwargs) -> Result:
+        key = (function.__qualname__, *args)
+        if key not in prepared.memo:
+            prepared.memo[key] = function(prepared, *args, **kwargs)
+        return prepared.memo[key]
+
+    return remembered
+
+
+def _groups(labels: Indices) -> list[Indices]:
+    """The ascending members of every label that has more than one."""
+    shared = np.flatnonzero(np.bincount(labels)[labels] > 1)
+    shared = shared[np.argsort(labels[shared], kind="stable")]
+    return np.split(shared, np.flatnonzero(np.diff(labels[shared])) + 1) if shared.size else []

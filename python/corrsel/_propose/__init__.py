@@ -1,0 +1,1 @@
+"""The methods. Each gives paths or samples, on prepared data."""

@@ -1,0 +1,1 @@
+"""The result of a fit, and the tables made from it."""

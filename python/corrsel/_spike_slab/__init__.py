@@ -1,1 +1,0 @@
-"""The spike-and-slab posterior: its priors, its sampling and what is read from it."""

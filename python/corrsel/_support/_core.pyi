@@ -1,0 +1,156 @@
+"""The interface of the _core_<instruction set> modules. The headers in cpp/ document it."""
+
+from collections.abc import Callable, Sequence
+
+from corrsel._support.types import Array, Indices
+
+COPY_DISTANCE: float
+EXACT_FIT: float
+NODES_PER_TASK: int
+
+class Recipe:
+    def __init__(
+        self,
+        rows: Indices,
+        multipliers: Array,
+        centre: bool,
+        standardize: bool,
+        covariates: Sequence[int] = ...,
+        former_norms: Array | None = None,
+    ) -> None: ...
+
+class Design:
+    means: Array
+    deviations: Array
+    scales: Array
+    norms: Array
+    independent_covariates: list[int]
+    def __init__(self, X: Array, recipe: Recipe) -> None: ...
+    def response(self, y: Array, /) -> tuple[Array, float]: ...
+    def columns(self, columns: Indices, /) -> Array: ...
+    def dense(self) -> Array: ...
+    def multiply(self, vectors: Array, /) -> Array: ...
+    def copy_labels(self) -> Indices: ...
+
+class Penalty:
+    @staticmethod
+    def elastic_net(l1: float, ridge: float) -> Penalty: ...
+    @staticmethod
+    def scad(concavity: float, /) -> Penalty: ...
+    @staticmethod
+    def mcp(concavity: float, /) -> Penalty: ...
+
+class Grid:
+    def __init__(
+        self,
+        alphas: Array,
+        relative: bool,
+        trace: bool,
+        max_features: int,
+        open_ended: bool = False,
+    ) -> None: ...
+
+class Path:
+    alphas: Array
+    starts: Indices
+    indices: Indices
+    values: Array
+    rss: Array
+    unconverged: list[int]
+    cut_off: bool
+
+class Constraint:
+    def __init__(self, loadings: Array, use_minimum: bool, threshold: float) -> None: ...
+
+def solve_path(
+    design: Design, y: Array, penalty: Penalty, factors: Array, grid: Grid, tolerance: float, /
+) -> Path: ...
+def solve_paths(
+    X: Array,
+    y: Array,
+    recipes: Sequence[Recipe],
+    penalty: Penalty,
+    factors: Array,
+    grid: Grid,
+    tolerance: float,
+    threads: int,
+    progress: Callable[[int], object] | None,
+    /,
+) -> list[Path]: ...
+def score_path(design: Design, y: Array, path: Path, refit: bool, /) -> Path: ...
+def nodewise_rss(
+    design: Design,
+    nodes: Indices,
+    factors: Array,
+    level: float,
+    threads: int,
+    progress: Callable[[int], object] | None,
+    /,
+) -> Array: ...
+def search_max(
+    variances: Array, downdates: Array, constraint: Constraint, /
+) -> tuple[Indices, Array]: ...
+def search_trace(
+    squares: Array, lower_basis: Array, constraint: Constraint, /
+) -> tuple[Indices, Array]: ...
+def search_determinant(
+    squares: Array, lower_basis: Array, constraint: Constraint, /
+) -> tuple[Indices, Array]: ...
+def search_eigenvalue(
+    squares: Array, lower_basis: Array, constraint: Constraint, /
+) -> tuple[Indices, Array]: ...
+def closest_columns(
+    design: Design, columns: Indices, eligible: Array, count: int, /
+) -> list[list[int]]: ...
+def partial_correlations(
+    columns: Array, y: Array, order: int, threshold: float, max_tests: int, /
+) -> tuple[Array, int, bool]: ...
+def for_each(
+    count: int,
+    task: Callable[[int], object],
+    threads: int,
+    progress: Callable[[int], object] | None,
+    /,
+) -> None: ...
+
+CHAINS: int
+SWEEPS_PER_ROUND: int
+
+class Signs:
+    NONE: Signs
+    FREE: Signs
+    ALIGNED: Signs
+
+class Slab:
+    def __init__(
+        self, signs: Signs, ridge: float, magnitude_ridge: float, log_prior: float, /
+    ) -> None: ...
+
+class Priors:
+    def __init__(
+        self, slabs: Sequence[Slab], log_size_prior: Array, profiles: Array, log_shares: Array, /
+    ) -> None: ...
+
+class Tally:
+    probabilities: Array
+    coefficients: Array
+    emphases: Array
+    supports: list[list[int]]
+
+class Posterior:
+    tally: Tally
+    standard_errors: Array
+    rounds: int
+
+def sample_posterior(
+    design: Design,
+    y: Array,
+    dof: int,
+    priors: Priors,
+    starts: Sequence[Sequence[int]],
+    tolerances: Array,
+    seed: int,
+    threads: int,
+    progress: Callable[[int], object] | None,
+    /,
+) -> Posterior: ...

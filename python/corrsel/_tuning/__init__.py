@@ -1,1 +1,0 @@
-"""The choice among the models that a method proposes."""
