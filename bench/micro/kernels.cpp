@@ -106,7 +106,7 @@ void nodewise(benchmark::State& state) {
   const double level = std::sqrt(2 * std::log(data.p) / data.n);
   for (auto _ : state) {
     benchmark::DoNotOptimize(
-        nodewise_rss(data.design, nodes, data.factors, level, 1, data.monitor));
+        nodewise_mse(data.design, nodes, data.factors, level, 1, data.monitor));
   }
   report_arithmetic<float>(state, nodes.size() * data.flops_per_pass());
 }

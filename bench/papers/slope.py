@@ -52,7 +52,7 @@ class _Candidates:
     """As much of corrsel's record of a path as its criterion reads."""
 
     supports: Mask
-    rss: Array
+    mse: Array
     sizes: NDArray[np.intp]
     path_numbers: int = 0
     cut_off: bool = False
@@ -68,13 +68,13 @@ def choose(
     def propose(bound: int) -> _Candidates:
         distinct = {row.tobytes(): row for row in path(bound) if row.sum() <= bound}
         supports = np.array([np.zeros(X.shape[1], dtype=bool), *distinct.values()])
-        rss = np.array([_rss(prepared.dense[:, row], response.values) for row in supports])
-        return _Candidates(supports, rss, supports.sum(axis=1))
+        mse = np.array([_mse(prepared.dense[:, row], response.values) for row in supports])
+        return _Candidates(supports, mse, supports.sum(axis=1))
 
     gamma = 0 if criterion == "bic" else None
     choice = choose_by_information(propose, prepared, response, gamma, max_features, concave=False)
     return choice.candidates.supports[choice.index]
 
 
-def _rss(columns: Array, y: Array) -> float:
+def _mse(columns: Array, y: Array) -> float:
     return float(np.linalg.qr(np.column_stack([columns, y]), mode="r")[-1, -1] ** 2)

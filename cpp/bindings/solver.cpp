@@ -57,6 +57,20 @@ Path score(const Design& design, const VectorView& y, const Path& path, bool ref
       [&](Monitor& monitor) { return score_path(design, response, path, refit, monitor); });
 }
 
+// Least squares on one support, as a path of one model.
+Path refit(const Design& design, const VectorView& y, const IndexArray& support) {
+  WorkingSet::Solution terms;
+  for (const Index j : to_indices(support)) {
+    require(j > (terms.empty() ? -1 : terms.back().index) && j < design.cols(),
+            "the support must ascend, and be in range");
+    terms.push_back({j, 0});
+  }
+  Path path;
+  path.features = design.cols();
+  path.append(0, terms, 0);
+  return score(design, y, path, true);
+}
+
 Vector nodewise(const Design& design, const IndexArray& array, const VectorView& factors,
                 double level, Index threads, const py::object& progress) {
   const Indices nodes = to_indices(array);
@@ -66,7 +80,7 @@ Vector nodewise(const Design& design, const IndexArray& array, const VectorView&
   require(level > 0 && std::isfinite(level) && (factors.array() > 0).all(),
           "the level and factors must be positive");
   const auto work = [&](Monitor& monitor) {
-    return nodewise_rss(design, nodes, factors, level, threads, monitor);
+    return nodewise_mse(design, nodes, factors, level, threads, monitor);
   };
   return monitored(work, progress);
 }
@@ -91,13 +105,14 @@ void bind_solver(py::module_& module) {
       .def_property_readonly("starts", &array_of<&Path::starts>)
       .def_property_readonly("indices", &array_of<&Path::indices>)
       .def_property_readonly("values", &array_of<&Path::values>)
-      .def_property_readonly("rss", &array_of<&Path::rss>)
+      .def_property_readonly("mse", &array_of<&Path::mse>)
       .def_readonly("unconverged", &Path::unconverged)
       .def_readonly("cut_off", &Path::cut_off);
   module.def("solve_path", &path);
   module.def("solve_paths", &paths);
   module.def("score_path", &score);
-  module.def("nodewise_rss", &nodewise);
+  module.def("refit", &refit);
+  module.def("nodewise_mse", &nodewise);
   module.attr("EXACT_FIT") = kExactFit;
   module.attr("NODES_PER_TASK") = kNodesPerTask;
 }

@@ -22,7 +22,7 @@ class Node {
         alpha_(level * problem.design.norms()[column]),
         smallest_alpha_(kSmallestResidual * alpha_) {}
 
-  double rss() const { return working_set_.residual().squaredNorm(); }
+  double mse() const { return working_set_.residual().squaredNorm(); }
 
   Check check() {
     const Index shortlist = std::max(32 + 2 * working_set_.active_count(), working_set_.size() / 2);
@@ -39,7 +39,7 @@ class Node {
     for (int step = 0; step < 100; ++step) {
       alpha_ = std::sqrt(square);
       working_set_.solve(alpha_);
-      const double image = level_ * level_ * rss();
+      const double image = level_ * level_ * mse();
       if (image < square) {
         high = std::max(image, low);
       } else {
@@ -64,14 +64,14 @@ class Node {
 
 }  // namespace
 
-Vector nodewise_rss(const Design& design, const Indices& nodes, const VectorView& factors,
+Vector nodewise_mse(const Design& design, const Indices& nodes, const VectorView& factors,
                     double level, Index threads, Monitor& monitor) {
   const Problem problem(design, Penalty::elastic_net(1, 0), factors, kTolerance);
   const Index count = std::ssize(nodes);
   // An open node holds about a hundred columns. On long columns, together they stay within X's
   // size.
   const Index most_open = 1 + std::max(design.cols() / 100, 8192 / design.rows());
-  Vector rss(count);
+  Vector mse(count);
   parallel_for(round_up(count, kNodesPerTask) / kNodesPerTask, threads, monitor, [&](Index task) {
     std::map<Index, Node> open;
     const Index end = std::min(count, (task + 1) * kNodesPerTask);
@@ -85,7 +85,7 @@ Vector nodewise_rss(const Design& design, const Indices& nodes, const VectorView
       for (const Check::Verdict& verdict : Check::run(checks)) {
         auto& [i, node] = *entry++;
         if (verdict.passed == 1) {
-          rss[i] = node.rss();
+          mse[i] = node.mse();
           open.erase(Index{i});
         } else {
           node.solve(verdict.shortlist);
@@ -93,7 +93,7 @@ Vector nodewise_rss(const Design& design, const Indices& nodes, const VectorView
       }
     }
   });
-  return rss;
+  return mse;
 }
 
 }  // namespace corrsel

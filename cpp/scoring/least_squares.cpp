@@ -35,7 +35,7 @@ class Scorer {
   WorkingSet::Solution without_idle_columns() {
     WorkingSet::Solution needed = model();
     const double total = y_.squaredNorm();
-    if (rss() > kExactFit * total) return needed;
+    if (mse() > kExactFit * total) return needed;
     // Together the idle ones are worth no more than an exact fit may leave.
     const double idle = std::sqrt(kExactFit * total) / std::ssize(needed);
     std::erase_if(needed, [&](auto term) {
@@ -49,7 +49,7 @@ class Scorer {
     std::ranges::sort(sorted, {}, &WorkingSet::Term::index);
     return sorted;
   }
-  double rss() const { return residual_.squaredNorm(); }
+  double mse() const { return residual_.squaredNorm(); }
 
  private:
   struct Columns {
@@ -135,7 +135,7 @@ Path score_path(const Design& design, const Vector& y, const Path& path, bool re
       scorer.assign(support, path.values.data() + start);
     }
     scored.append(path.alphas[t], refit ? scorer.without_idle_columns() : scorer.model(),
-                  scorer.rss());
+                  scorer.mse());
   }
   return scored;
 }

@@ -71,7 +71,7 @@ class PathSolver {
     Stop stop;
     bool converged, too_large;
     WorkingSet::Solution solution;
-    double rss;
+    double mse;
   };
 
   // Fits the unpenalised columns, fills the working set, and returns the alpha of the first entry.
@@ -94,7 +94,7 @@ class PathSolver {
       trial.converged = working_set_.solve(trial.stop.alpha);
       working_set_.write_solution(trial.solution);
       residuals_.col(t) = working_set_.residual();
-      trial.rss = working_set_.residual().squaredNorm();
+      trial.mse = working_set_.residual().squaredNorm();
       trial.too_large = too_large(trial.solution);
       if (trial.too_large) return t + 1;
     }
@@ -122,7 +122,7 @@ class PathSolver {
     accepted_ = trial.solution;
     if (trial.stop.reported && !trial.too_large) {
       if (!trial.converged) path_.unconverged.push_back(path_.size());
-      path_.append(trial.stop.alpha, trial.solution, trial.rss);
+      path_.append(trial.stop.alpha, trial.solution, trial.mse);
     }
     const bool ends = trial.too_large || (trial.stop.reported && is_last(trial));
     next_ = ends ? std::ssize(stops_) : next_ + 1;
@@ -130,8 +130,8 @@ class PathSolver {
 
   bool is_last(const Trial& trial) const {
     const bool is_deep = trial.stop.alpha < 1.001e-4 * stops_.front().alpha;
-    if (grid_.open_ended && is_deep && trial.rss > 1e-6 * total_) return true;
-    return grid_.relative && trial.rss <= kExactFit * total_;
+    if (grid_.open_ended && is_deep && trial.mse > 1e-6 * total_) return true;
+    return grid_.relative && trial.mse <= kExactFit * total_;
   }
 
   bool too_large(const WorkingSet::Solution& solution) const {
@@ -164,11 +164,11 @@ class PathSolver {
 }  // namespace
 
 void Path::reserve(Index models) {
-  alphas.reserve(models), rss.reserve(models), starts.reserve(models + 1);
+  alphas.reserve(models), mse.reserve(models), starts.reserve(models + 1);
   indices.reserve(2 * models), values.reserve(2 * models);
 }
 
-void Path::append(double alpha, const WorkingSet::Solution& solution, double model_rss) {
+void Path::append(double alpha, const WorkingSet::Solution& solution, double model_mse) {
   const Index start = starts.back();
   indices.resize(start + solution.size());
   values.resize(start + solution.size());
@@ -176,7 +176,7 @@ void Path::append(double alpha, const WorkingSet::Solution& solution, double mod
   std::ranges::transform(solution, values.begin() + start, &WorkingSet::Term::coef);
   starts.push_back(std::ssize(indices));
   alphas.push_back(alpha);
-  rss.push_back(model_rss);
+  mse.push_back(model_mse);
 }
 
 Path solve_path(const Problem& problem, const Vector& y, const Grid& grid, Monitor& monitor) {

@@ -4,7 +4,7 @@
 
 namespace corrsel {
 
-// A residual sum of squares this small a part of y'y is an exact fit.
+// A mean squared error this small a part of y'y is an exact fit.
 inline constexpr double kExactFit = 1e-12;
 
 // A sequence of sparse models: a compressed sparse column matrix, features x alphas.
@@ -14,13 +14,13 @@ struct Path {
   Indices starts{0};
   Indices indices;  // ascending within a model
   std::vector<double> values;
-  std::vector<double> rss;  // on the design that the path was last fitted or scored on
+  std::vector<double> mse;  // on the design that the path was last fitted or scored on
   Indices unconverged;      // positions along the path
   bool cut_off = false;     // ended by max_features
 
   Index size() const { return std::ssize(alphas); }
   void reserve(Index models);
-  void append(double alpha, const WorkingSet::Solution& solution, double rss);
+  void append(double alpha, const WorkingSet::Solution& solution, double mse);
 };
 
 struct Grid {

@@ -12,7 +12,7 @@ from corrsel._input.arrays import check_finite, column_labels, to_floats
 from corrsel._input.columns import Columns
 from corrsel._input.data import read_data, read_response
 from corrsel._input.parameters import check_number
-from corrsel._scaling import standardized
+from corrsel._prepare.prepared import prepare
 
 __all__ = [
     "SignRecovery",
@@ -176,7 +176,7 @@ class _DataMoments:
     def __init__(self, X: ArrayLike, standardize: bool) -> None:
         self.data = data = read_data(X)
         check_finite("X", data.X, X)
-        self.X = standardized(data.X) if standardize else data.X
+        self.X = prepare(data).standardized() if standardize else data.X
         self.features = data.columns
         self.max_rank = len(self.X) - standardize
 

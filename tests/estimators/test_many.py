@@ -34,10 +34,10 @@ def test_work_on_x_is_done_once(frames, monkeypatch):
         monkeypatch.setattr(module, name, lambda *a: calls.append(name) or original(*a))
 
     count(core, "Design")
-    count(core, "nodewise_rss")
+    count(core, "nodewise_mse")
     count(spectrum, "_from_gram")
     corrsel.fit_many(corrsel.SPACRegression("adaptive", precision="ridge"), *frames)
-    assert sorted(calls) == ["Design", "_from_gram", "nodewise_rss"]
+    assert sorted(calls) == ["Design", "_from_gram", "nodewise_mse"]
 
 
 def test_responses_with_nothing_selected_are_counted(frames):

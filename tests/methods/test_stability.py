@@ -10,8 +10,8 @@ from sklearn.preprocessing import StandardScaler
 from corrsel import PenalizedRegression, StabilitySelection, SureScreening, datasets, fit_path
 from corrsel._input.data import read_data
 from corrsel._prepare.prepared import prepare
+from corrsel._prepare.rows import half_samples
 from corrsel._propose.error_bounds import ASSUMPTIONS, votes_needed
-from corrsel._propose.stability import half_samples
 from corrsel._support.runtime import Runtime
 from helpers.estimators import easy_problem, selected
 

@@ -32,7 +32,7 @@ CALLS = {
     "NaN factor": lambda: core.solve_path(DESIGN, ONES, LASSO, FACTORS * np.nan, GRID, 1e-7),
     "few factors": lambda: core.solve_paths(X, ONES, [RECIPE], LASSO, ONES, GRID, 1e-7, 1, None),
     "foreign path": lambda: core.score_path(core.Design(X[:, :1].copy(), RECIPE), ONES, PATH, True),
-    "node too high": lambda: core.nodewise_rss(DESIGN, np.array([4]), FACTORS, 0.5, 1, None),
+    "node too high": lambda: core.nodewise_mse(DESIGN, np.array([4]), FACTORS, 0.5, 1, None),
     "few variances": lambda: core.search_max(ONES, X, CONSTRAINT),
     "few directions": lambda: core.search_trace(ONES[:2], np.eye(2), CONSTRAINT),
     "short basis": lambda: core.search_eigenvalue(ONES, X[1:], CONSTRAINT),

@@ -31,7 +31,7 @@ class Choice:
             settings = np.array([rotation.setting for rotation in candidates.plan.rotations])
             columns[setting] = settings[candidates.path_numbers]
         columns |= {"alpha": candidates.alphas, "n_selected": candidates.sizes}
-        columns |= {"mse": candidates.rss, "score": self.scores}
+        columns |= {"mse": candidates.mse, "score": self.scores}
         if self.std_errors is not None:
             columns["std_error"] = self.std_errors
         columns["chosen"] = np.arange(len(self.scores)) == self.index

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corrsel._input.columns import Columns
+from corrsel._prepare.columns import unit_columns
 from corrsel._prepare.prepared import Prepared
 from corrsel._propose.sampler import Posterior
 from corrsel._support.types import Array, Indices, Mask
@@ -45,7 +46,7 @@ def by_fdr(probabilities: Array, fdr: float) -> Indices:
 def find_groups(posterior: Posterior, prepared: Prepared, columns: Columns) -> list[Group]:
     """Disjoint groups, the most probable first."""
     ranked, present = _contenders(posterior)
-    units = prepared.design.columns(ranked) / prepared.design.norms[ranked]
+    units = unit_columns(prepared.design, ranked)
     close = np.abs(units.T @ units) >= _GROUP_CORRELATION
     free = np.ones(len(ranked), dtype=bool)
     groups = []

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from corrsel._choose.choice import Choice
-from corrsel._model.criteria import RSS_FLOOR, first_minimum, information, log_chance, usual_count
+from corrsel._model.criteria import MSE_FLOOR, first_minimum, information, log_chance, usual_count
 from corrsel._prepare.prepared import Prepared, Response
 from corrsel._propose.candidates import Candidates
 from corrsel._propose.solver import Regression, deep_grid, make_penalty
@@ -41,8 +41,8 @@ def choose_by_information(
     lasso_error, reach = _lasso_yardstick(prepared, response, concave)
     judge = _Judge(propose(reach if max_features is None else max_features), prepared, response)
     candidates = judge.candidates
-    sizes, variances = candidates.sizes, _variances(candidates.rss, candidates.sizes, prepared)
-    supported = _most_significant_size(candidates.rss, sizes, judge.total, prepared)
+    sizes, variances = candidates.sizes, _variances(candidates.mse, candidates.sizes, prepared)
+    supported = _most_significant_size(candidates.mse, sizes, judge.total, prepared)
     bound = max(usual_count(prepared.n), supported) if max_features is None else max_features
     if gamma is not None:
         return judge.choose(gamma, bound)
@@ -76,7 +76,7 @@ def supported_size(prepared: Prepared, response: Response, bound: int) -> int:
     regression = Regression.of(prepared, response)
     grid = deep_grid(prepared, min(bound, _largest_size(prepared)))
     path = regression.refitted("lasso", prepared.factors, grid)
-    return _most_significant_size(path.rss, np.diff(path.starts), path.rss[0], prepared)
+    return _most_significant_size(path.mse, np.diff(path.starts), path.mse[0], prepared)
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,8 @@ class _Judge:
         return float(self.response.values @ self.response.values)
 
     def choose(self, gamma: float, bound: int, charges: Array | float = 0) -> Choice:
-        prepared, rss, sizes = self.prepared, self.candidates.rss, self.candidates.sizes
-        scores = information(rss, sizes, self.total, prepared.n, len(prepared.candidates), gamma)
+        prepared, mse, sizes = self.prepared, self.candidates.mse, self.candidates.sizes
+        scores = information(mse, sizes, self.total, prepared.n, len(prepared.eligible), gamma)
         scores += charges
         index = first_minimum(np.where(sizes > bound, np.inf, scores), sizes)
         scores[(sizes > bound) & (scores <= scores[index])] = np.inf
@@ -101,22 +101,22 @@ class _Judge:
 
 def _largest_size(prepared: Prepared) -> int:
     """Every column, if that leaves some degrees of freedom; else half of the latter."""
-    p = len(prepared.candidates)
+    p = len(prepared.eligible)
     return p if p <= 0.9 * prepared.dof else max(prepared.dof // 2, 0)
 
 
-def _most_significant_size(rss: Array, sizes: Indices, total: float, prepared: Prepared) -> int:
+def _most_significant_size(mse: Array, sizes: Indices, total: float, prepared: Prepared) -> int:
     """Of the model least likely to be noise. Unlike EBIC, this holds up as k nears n."""
     least = np.full(sizes.max() + 1, total or 1.0)
-    np.minimum.at(least, sizes, rss)
-    shares = np.maximum(least / (total or 1), RSS_FLOOR)
-    chances = log_chance(shares, np.arange(len(least)), prepared.dof, len(prepared.candidates))
+    np.minimum.at(least, sizes, mse)
+    shares = np.maximum(least / (total or 1), MSE_FLOOR)
+    chances = log_chance(shares, np.arange(len(least)), prepared.dof, len(prepared.eligible))
     chances[0] = -2  # the empty model stands unless some chance is below about one in seven
     return int(chances.argmin())
 
 
-def _variances(rss: Array, sizes: Indices, prepared: Prepared) -> Array:
-    return rss / np.maximum(prepared.dof - sizes, 1)
+def _variances(mse: Array, sizes: Indices, prepared: Prepared) -> Array:
+    return mse / np.maximum(prepared.dof - sizes, 1)
 
 
 def _lasso_yardstick(prepared: Prepared, response: Response, concave: bool) -> tuple[float, int]:
@@ -129,15 +129,15 @@ def _lasso_yardstick(prepared: Prepared, response: Response, concave: bool) -> t
     while True:
         path = regression.solve(make_penalty("lasso"), prepared.factors, deep_grid(prepared, bound))
         sizes = np.diff(path.starts)
-        errors = _variances(_variances(path.rss, sizes, prepared), sizes, prepared) * prepared.dof
+        errors = _variances(_variances(path.mse, sizes, prepared), sizes, prepared) * prepared.dof
         if not path.cut_off or bound == largest or sizes[errors.argmin()] < 2 / 3 * bound:
             break
         bound = min(2 * bound, largest)
-    error = float(max(errors.min(), RSS_FLOOR * errors[0]))
-    rss = regression.score(path, refit=True).rss
+    error = float(max(errors.min(), MSE_FLOOR * errors[0]))
+    mse = regression.score(path, refit=True).mse
     needed = max(
-        _most_significant_size(rss, sizes, rss[0], prepared),
-        sizes[_variances(rss, sizes, prepared) <= error].min(initial=sizes.max()),
+        _most_significant_size(mse, sizes, mse[0], prepared),
+        sizes[_variances(mse, sizes, prepared) <= error].min(initial=sizes.max()),
     )
     # Twice what the Lasso needs leaves room for a method that takes another route. A concave
     # penalty may need more, as its path can pass through large models on the way to a small one.

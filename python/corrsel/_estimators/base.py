@@ -21,8 +21,10 @@ from corrsel._input.arrays import check_finite, column_labels
 from corrsel._input.columns import Columns
 from corrsel._input.data import Data, check_rows, read_data, read_matrix, read_response
 from corrsel._input.parameters import check_integer, read_runtime
-from corrsel._prepare.prepared import Models, Prepared, Response, prepare
-from corrsel._report.result import Report, Selection
+from corrsel._prepare.prepared import Prepared, Response, prepare
+from corrsel._prepare.restore import Models, restore
+from corrsel._report.result import Result, Selection
+from corrsel._support.native import core
 from corrsel._support.runtime import Runtime
 from corrsel._support.types import Array, ColumnKeys, Mask, Seed, Table
 
@@ -82,7 +84,7 @@ class Selector(SelectorMixin, BaseEstimator):
         """
         check_is_fitted(self)
         check_integer("runners_up", runners_up, 0)
-        return self._report.table(runners_up)
+        return self.result_.table(runners_up)
 
     def transform(self, X: Table) -> Table:
         """Keep the selected columns of X."""
@@ -92,7 +94,7 @@ class Selector(SelectorMixin, BaseEstimator):
 
     def _read_new(self, X: Table) -> Array:
         check_is_fitted(self)
-        self._report.columns.check_same(column_labels(X))
+        self.result_.columns.check_same(column_labels(X))
         values = read_matrix(X)
         if values.shape[1] != self.n_features_in_:
             raise ValueError(
@@ -124,7 +126,7 @@ class Selector(SelectorMixin, BaseEstimator):
         response = prepared.response(y)
         selection = self._select(columns, prepared, response)
         coef, self._intercept = _restore(prepared, response, selection)
-        self._report = Report.gather(columns, prepared, response, selection, coef)
+        self.result_ = Result.gather(columns, prepared, response, selection, coef)
         self.n_features_in_ = columns.count
         self.__dict__.pop("feature_names_in_", None)
         if columns.labels is not None and all(isinstance(x, str) for x in columns.labels):
@@ -134,11 +136,11 @@ class Selector(SelectorMixin, BaseEstimator):
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self)
         mask = np.zeros(self.n_features_in_, dtype=bool)
-        mask[self._report.selection.selected] = mask[self._report.covariates] = True
+        mask[self.result_.selection.selected] = mask[self.result_.covariates] = True
         return mask
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_report")
+        return hasattr(self, "result_")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -177,7 +179,7 @@ class Regressor(RegressorMixin, ThreadedSelector):
 
     def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
         super()._fit_prepared(columns, prepared, y)
-        self.coef_, self.intercept_ = self._report.coef, self._intercept
+        self.coef_, self.intercept_ = self.result_.coef, self._intercept
         return self
 
 
@@ -189,11 +191,11 @@ def _restore(prepared: Prepared, response: Response, selection: Selection) -> tu
         if len(selected) > max(prepared.dof, 0):
             coef[selected] = coef[prepared.covariates] = np.nan
             return coef, np.nan
-        columns = prepared.design.columns(selected)
-        coef[selected] = np.linalg.lstsq(columns, response.values, rcond=None)[0]
+        fit = core.refit(prepared.design, response.values, selected)
+        coef[fit.indices] = fit.values
     used = np.flatnonzero(coef)
     model = Models(np.array([0, len(used)]), used, coef[used])
-    restored, intercept = prepared.restore(model, response)
+    restored, intercept = restore(prepared, response, model)
     return restored.toarray()[:, 0], float(intercept[0])
 
 

@@ -36,23 +36,23 @@ def compare(models: Mapping[str, Selector] | Iterable[Selector]) -> "pd.DataFram
         raise ValueError("models must be one or more fitted corrsel estimators.")
     for model in labelled.values():
         check_is_fitted(model)
-    reports = [model._report for model in labelled.values()]
+    results = [model.result_ for model in labelled.values()]
     # An estimator fitted on an array has no labels to show, or to check the others against.
-    columns = next((r for r in reports if r.columns.labels is not None), reports[0]).columns
-    for label, report in zip(labelled, reports, strict=True):
-        if report.columns.count != columns.count:
+    columns = next((r for r in results if r.columns.labels is not None), results[0]).columns
+    for label, result in zip(labelled, results, strict=True):
+        if result.columns.count != columns.count:
             raise ValueError(
-                f"{label} was fitted on {report.columns.count} columns, and another estimator "
+                f"{label} was fitted on {result.columns.count} columns, and another estimator "
                 f"on {columns.count}. Fit them all on the same columns."
             )
-        columns.check_same(report.columns.labels)
+        columns.check_same(result.columns.labels)
 
     supports = np.column_stack([model.get_support() for model in labelled.values()])
     votes = supports.sum(axis=1)
     # Among equal votes, a variable comes earlier the higher the estimators rank it.
     ranks = np.zeros(columns.count)
-    for report in reports:
-        rows = report.rows(runners_up=0)
+    for result in results:
+        rows = result.rows(runners_up=0)
         ranks[rows] += np.arange(len(rows))
     rows = np.flatnonzero(votes)
     rows = rows[np.lexsort((ranks[rows], -votes[rows]))]

@@ -14,7 +14,8 @@ from corrsel._input.parameters import (
     check_number,
     check_option,
 )
-from corrsel._prepare.prepared import Models, Prepared, prepare
+from corrsel._prepare.prepared import Prepared, prepare
+from corrsel._prepare.restore import Models, restore
 from corrsel._propose.solver import (
     GRID_SIZE,
     NO_BOUND,
@@ -104,7 +105,7 @@ def fit_path(
         make_penalty(penalty, l1_ratio, concavity), prepared.factors, grid, tol
     )
     warn_unconverged(path.alphas[path.unconverged].tolist())
-    coef, intercept = prepared.restore(Models.of(path), response)
+    coef, intercept = restore(prepared, response, Models.of(path))
     return Path(path.alphas, coef, intercept, data.columns.labels)
 
 

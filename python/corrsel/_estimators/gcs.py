@@ -1,7 +1,7 @@
 """Generalized Correlation Shifting."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,11 +17,18 @@ from corrsel._prepare.prepared import Prepared, Response
 from corrsel._prepare.spectrum import LeadingSpectrum, Spectrum, decompose, decompose_leading
 from corrsel._propose.plan import Plan, Rotation
 from corrsel._propose.screening import screen
-from corrsel._propose.shifting import OBJECTIVES, search
+from corrsel._propose.shifting import OBJECTIVES, Search, search
 from corrsel._propose.stability import stable_set
 from corrsel._report.result import Selection
 from corrsel._support.runtime import Runtime
-from corrsel._support.types import ColumnKeys, Indices
+from corrsel._support.types import Array, ColumnKeys, Indices
+
+
+@dataclass(frozen=True, kw_only=True)
+class _ShiftedPlan(Plan):
+    sets: tuple[Indices, Indices]  # lower and upper
+    search: Search
+    singular_values: Array
 
 
 @documented(**PATH_DOCS)
@@ -112,7 +119,7 @@ class GCSRegression(PathRegression):
         sets = lower, np.union1d(lower, upper)
         # The highest comes first, so that a tie goes to the least preconditioning.
         thresholds = np.unique(np.asarray(self.r2_threshold, dtype=float))[::-1].tolist()
-        outside = prepared.is_candidate.copy()
+        outside = prepared.is_eligible.copy()
         outside[lower] = False
         found = search(
             spectrum.rotated,
@@ -126,28 +133,29 @@ class GCSRegression(PathRegression):
         subsets = {t: found.kept(len(spectrum.rotated), t) for t in thresholds}
         rotations = [Rotation(t, rows, np.ones(len(rows))) for t, rows in subsets.items()]
         factors = self._factors(prepared, response)
-        learnt = sets, found, np.sqrt(prepared.n) * spectrum.values
-        return Plan(prepared, response, factors, spectrum, rotations, kept, learnt)
+        plan = prepared, response, factors, spectrum, rotations, kept
+        values = np.sqrt(prepared.n) * spectrum.values
+        return _ShiftedPlan(*plan, sets=sets, search=found, singular_values=values)
 
     def _decompose(self, prepared: Prepared) -> Spectrum | LeadingSpectrum:
-        rank = min(prepared.dof, len(prepared.candidates))
+        rank = min(prepared.dof, len(prepared.eligible))
         if self.objective == "max" and self.n_components is not None and self.n_components < rank:
             return decompose_leading(prepared, self.n_components)
         spectrum = decompose(prepared)
         return replace(spectrum, values=spectrum.values[: self.n_components])
 
     def _record(self, choice: Choice, selection: Selection) -> Selection:
-        plan = choice.candidates.plan
+        plan = cast(_ShiftedPlan, choice.candidates.plan)
         rotation = plan.rotations[choice.path_number]
-        sets, found, self.singular_values_ = plan.learnt
+        self.singular_values_ = plan.singular_values
         self.r2_threshold_ = rotation.setting
         self.kept_components_ = rotation.rows[rotation.rows < len(self.singular_values_)]
-        self.removal_order_, self.removal_r2_ = found.removed, found.r2
-        self.lower_set_, self.upper_set_ = map(plan.in_user_columns, sets)
+        self.removal_order_, self.removal_r2_ = plan.search.removed, plan.search.r2
+        self.lower_set_, self.upper_set_ = map(plan.in_user_columns, plan.sets)
         return selection
 
 
 def _stood_for(prepared: Prepared, columns: Indices) -> Indices:
-    """The candidates that stand for these columns. Covariates are in every model already."""
+    """The eligible columns that stand for these columns. Covariates are in every model already."""
     originals = np.unique(prepared.originals[columns])
-    return originals[prepared.is_candidate[originals]]
+    return originals[prepared.is_eligible[originals]]

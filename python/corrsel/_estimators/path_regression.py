@@ -14,7 +14,8 @@ from corrsel._estimators.base import COVARIATES_DOC, RUNTIME_DOC, Regressor
 from corrsel._input.columns import Columns
 from corrsel._input.data import Data
 from corrsel._input.parameters import check_flag, check_integer, check_number, check_option
-from corrsel._prepare.prepared import Models, Prepared, Response, prepare
+from corrsel._prepare.prepared import Prepared, Response, prepare
+from corrsel._prepare.restore import Models, restore
 from corrsel._propose.candidates import Candidates, PathSettings
 from corrsel._propose.plan import Plan
 from corrsel._propose.ridge import adaptive_factors
@@ -175,7 +176,7 @@ class PathRegression(Regressor):
         candidates, path = choice.candidates, choice.candidates.paths[choice.path_number]
         penalised = Models(path.starts, candidates.plan.in_user_columns(path.indices), path.values)
         self.alpha_ = float(candidates.alphas[choice.index])
-        self.path_ = Path(path.alphas, *prepared.restore(penalised, response), columns.labels)
+        self.path_ = Path(path.alphas, *restore(prepared, response, penalised), columns.labels)
         self.ebic_gamma_ = choice.gamma
         self._tuning = choice.table(self._setting)
 

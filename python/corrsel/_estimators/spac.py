@@ -1,6 +1,7 @@
 """Selection by semi-standard partial covariance."""
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +15,12 @@ from corrsel._propose.plan import Plan
 from corrsel._propose.precision import METHODS, precision_diagonal
 from corrsel._report.result import Selection
 from corrsel._support.runtime import Runtime
-from corrsel._support.types import ColumnValues
+from corrsel._support.types import Array, ColumnValues
+
+
+@dataclass(frozen=True, kw_only=True)
+class _WeightedPlan(Plan):
+    diagonal: Array
 
 
 @documented(**PATH_DOCS)
@@ -62,11 +68,11 @@ class SPACRegression(PathRegression):
             diagonal = columns.spread("precision", self.precision, "(0, inf)")
         weights = diagonal if self.penalty == "adaptive" else np.sqrt(diagonal)
         factors = self._factors(prepared, response) * weights
-        return Plan(prepared, response, factors, learnt=diagonal)
+        return _WeightedPlan(prepared, response, factors, diagonal=diagonal)
 
     def _record(self, choice: Choice, selection: Selection) -> Selection:
-        plan = choice.candidates.plan
+        plan = cast(_WeightedPlan, choice.candidates.plan)
         design = plan.prepared.design
-        self.precision_diagonal_ = plan.learnt.copy()
-        self.spac_ = selection.coef / np.sqrt(plan.learnt) * design.deviations / design.scales
+        self.precision_diagonal_ = plan.diagonal.copy()
+        self.spac_ = selection.coef / np.sqrt(plan.diagonal) * design.deviations / design.scales
         return replace(selection, evidence=selection.evidence | {"spac": self.spac_})

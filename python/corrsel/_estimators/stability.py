@@ -20,13 +20,13 @@ from corrsel._input.data import Data
 from corrsel._input.limits import MAX_PAIRS
 from corrsel._input.parameters import check_integer, check_number, check_option, refuse
 from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.rows import half_samples
 from corrsel._propose.error_bounds import ASSUMPTIONS, ErrorBound
 from corrsel._propose.stability import (
     CUTOFF,
     N_PAIRS,
     Votes,
     default_q,
-    half_samples,
     lasso_votes,
 )
 from corrsel._report.result import Selection
@@ -113,7 +113,7 @@ class StabilitySelection(ThreadedSelector):
             raise ValueError(
                 f"Stability selection needs at least 4 samples, 2 in each half; got {prepared.n}."
             )
-        bound = ErrorBound(max(len(prepared.candidates), 1), self.n_pairs, self.assumption)
+        bound = ErrorBound(max(len(prepared.eligible), 1), self.n_pairs, self.assumption)
         self.q_, self.cutoff_ = self._settle(prepared, bound)
         self.pfer_ = self.assumption_ = None
         if self.q_ is not None:

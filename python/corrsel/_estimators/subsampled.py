@@ -22,24 +22,24 @@ def select_on(
     ]
     model.set_params(**dict.fromkeys(unseeded, seed))
     if isinstance(model, Selector):
-        report = model._fit_prepared(columns, half, y)._report
-        return report.ranked(report.selection.selected)[:q]
+        result = model._fit_prepared(columns, half, y).result_
+        return result.ranked(result.selection.selected)[:q]
 
-    candidates = half.candidates
-    if candidates.size == 0:
-        return candidates
+    eligible = half.eligible
+    if eligible.size == 0:
+        return eligible
     # Standardised, with the covariates projected out. A y of classes must stay as it is.
-    X = half.dense[:, candidates] * np.sqrt(half.n)
+    X = half.dense[:, eligible] * np.sqrt(half.n)
     target = half.response(y).values * np.sqrt(half.n) if half.covariates.size else y[half.rows]
     model.fit(X, target)
     *earlier, last = dict(model.steps).values() if isinstance(model, Pipeline) else [model]
     for step in earlier:
         if hasattr(step, "get_support"):
-            candidates = candidates[_support(step, len(candidates))]
-    selected = np.flatnonzero(_support(last, len(candidates)))
+            eligible = eligible[_support(step, len(eligible))]
+    selected = np.flatnonzero(_support(last, len(eligible)))
     if q is not None and len(selected) > q:
         selected = selected[np.argsort(-_importance(last, q)[selected], kind="stable")[:q]]
-    return candidates[selected]
+    return eligible[selected]
 
 
 def _support(model: Any, n_features: int) -> Any:

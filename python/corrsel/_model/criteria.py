@@ -7,7 +7,7 @@ from corrsel._support.native import core
 from corrsel._support.types import Array, Indices
 
 # Of y'y. Exact fits then tie, and the smallest wins.
-RSS_FLOOR = core.EXACT_FIT
+MSE_FLOOR = core.EXACT_FIT
 
 
 def usual_count(n: int) -> int:
@@ -22,11 +22,11 @@ def log_choose(p: int, sizes: Indices) -> Array:
 
 
 def information(
-    rss: Array, sizes: Indices, total: float, n: int, p: int = 0, gamma: float = 0
+    mse: Array, sizes: Indices, total: float, n: int, p: int = 0, gamma: float = 0
 ) -> Array:
     """BIC, or with `gamma` the extended BIC of Chen and Chen (2008). `total` is y'y."""
-    floor = max(RSS_FLOOR * total, np.finfo(float).tiny)
-    return n * np.log(np.maximum(rss, floor)) + sizes * np.log(n) + 2 * gamma * log_choose(p, sizes)
+    floor = max(MSE_FLOOR * total, np.finfo(float).tiny)
+    return n * np.log(np.maximum(mse, floor)) + sizes * np.log(n) + 2 * gamma * log_choose(p, sizes)
 
 
 def log_chance(shares: Array, sizes: Indices, dof: int, p: int) -> Array:
@@ -47,7 +47,7 @@ def log_chance(shares: Array, sizes: Indices, dof: int, p: int) -> Array:
 def best_support(path: core.Path, n: int, p: int = 0, gamma: float = 0) -> Indices:
     """Under BIC or EBIC, along a scored path that starts from the empty model."""
     sizes = np.diff(path.starts)
-    best = first_minimum(information(path.rss, sizes, path.rss[0], n, p, gamma), sizes)
+    best = first_minimum(information(path.mse, sizes, path.mse[0], n, p, gamma), sizes)
     return path.indices[path.starts[best] : path.starts[best + 1]]
 
 

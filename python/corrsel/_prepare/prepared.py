@@ -8,31 +8,19 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array
 
 from corrsel._input.arrays import LARGEST_VALUE, check_finite
 from corrsel._input.data import Data
+from corrsel._prepare.columns import find_originals
 from corrsel._support.native import core
 from corrsel._support.types import Array, ColumnKeys, ColumnValues, Indices, Mask
 
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
-
-
-class Models(NamedTuple):
-    """Models on the prepared scale. Model i has the terms from starts[i] to starts[i + 1]."""
-
-    starts: Indices
-    indices: Indices
-    values: Array
-
-    @classmethod
-    def of(cls, path: core.Path) -> "Models":
-        return cls(path.starts, path.indices, path.values)
 
 
 @dataclass(frozen=True)
@@ -112,16 +100,10 @@ class Prepared:
     @cached_property
     def originals(self) -> Indices:
         """For each column, the one that stands for it and its copies."""
-        originals = np.arange(self.X.shape[1])
-        labels = self.design.copy_labels()
-        for members in _groups(labels):
-            # The copy that is cheapest under the penalty; the first of those that tie.
-            costs = self.given_factors[members] / self.design.norms[members]
-            originals[members] = members[np.argmax(costs <= costs.min() * (1 + core.COPY_DISTANCE))]
-        return originals
+        return find_originals(self.design, self.given_factors)
 
     @cached_property
-    def is_candidate(self) -> Mask:
+    def is_eligible(self) -> Mask:
         """The columns that a method may select: no covariate, constant, copy or excluded one."""
         mask = (self.design.norms > 0) & (self.given_factors < np.inf)
         if self.merge_copies:
@@ -129,20 +111,24 @@ class Prepared:
         return mask
 
     @cached_property
-    def candidates(self) -> Indices:
-        return np.flatnonzero(self.is_candidate)
+    def eligible(self) -> Indices:
+        return np.flatnonzero(self.is_eligible)
 
     @cached_property
     def factors(self) -> Array:
-        """The penalty factors, infinite for every column that is not a candidate."""
-        return np.where(self.is_candidate, self.given_factors, np.inf)
+        """The penalty factors, infinite for every column that is not eligible."""
+        return np.where(self.is_eligible, self.given_factors, np.inf)
 
     @cached_property
     def dense(self) -> Array:
-        """The prepared matrix, in which only the candidates are not zero."""
+        """The prepared matrix, in which only the eligible columns are not zero."""
         matrix = self.design.dense()
-        matrix[:, np.flatnonzero(~self.is_candidate)] = 0
+        matrix[:, np.flatnonzero(~self.is_eligible)] = 0
         return matrix
+
+    def standardized(self) -> Array:
+        """Every column at variance 1, copies included, or all 0 if it is constant."""
+        return self.design.dense() * np.sqrt(self.n)
 
     def response(self, y: Array) -> Response:
         return Response(y, *self.design.response(y), self.design)
@@ -175,28 +161,6 @@ class Prepared:
             given_factors=np.ones(len(columns)),
             standardize=True,
         )
-
-    def restore(self, models: Models, response: Response) -> tuple[csc_array, Array]:
-        """Map models to the raw scale, one a column, and give them covariates and intercepts."""
-        starts, indices = models.starts, models.indices
-        values = models.values / self.design.scales[indices]
-        coef = csc_array((values, indices, starts), shape=(self.X.shape[1], len(starts) - 1))
-        if self.design.independent_covariates:
-            coef = coef + self._covariate_terms(coef, response)
-        owners = np.repeat(np.arange(coef.shape[1]), np.diff(coef.indptr))
-        offsets = np.bincount(owners, coef.data * self.design.means[coef.indices], coef.shape[1])
-        return coef, np.subtract(response.mean, offsets)
-
-    def _covariate_terms(self, coef: csc_array, response: Response) -> csc_array:
-        covariates, used = np.array(self.design.independent_covariates), np.unique(coef.indices)
-        count, models = len(covariates), coef.shape[1]
-        plain = self.unadjusted(np.concatenate([covariates, used]))
-        columns, scales = plain.design.dense(), plain.design.scales
-        fitted = columns[:, count:] * scales[count:] @ coef[used]
-        residuals = plain.response(response.raw).values[:, None] - fitted
-        terms = np.linalg.lstsq(columns[:, :count], residuals, rcond=None)[0] / scales[:count, None]
-        places = np.repeat(covariates, models), np.tile(np.arange(models), count)
-        return csc_array((terms.ravel(), places), shape=coef.shape)
 
 
 def prepare(
@@ -243,10 +207,3 @@ def once_per_design(
         return prepared.memo[key]
 
     return remembered
-
-
-def _groups(labels: Indices) -> list[Indices]:
-    """The ascending members of every label that has more than one."""
-    shared = np.flatnonzero(np.bincount(labels)[labels] > 1)
-    shared = shared[np.argsort(labels[shared], kind="stable")]
-    return np.split(shared, np.flatnonzero(np.diff(labels[shared])) + 1) if shared.size else []

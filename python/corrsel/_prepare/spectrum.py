@@ -41,11 +41,11 @@ class LeadingSpectrum:
 @once_per_design
 def decompose(prepared: Prepared) -> Spectrum:
     check_decomposition(
-        min(prepared.n, len(prepared.candidates)),
+        min(prepared.n, len(prepared.eligible)),
         "Narrow the columns with SureScreening, "
         "or give GCSRegression screen, or n_components with objective='max'.",
     )
-    rank = min(prepared.dof, len(prepared.candidates))
+    rank = min(prepared.dof, len(prepared.eligible))
     X = prepared.dense
     if rank <= 0:
         return Spectrum(X[:, :0], np.empty(0), X[:0])
@@ -71,8 +71,8 @@ def column_space(matrix: Array) -> Array:
 
 
 def _from_gram(prepared: Prepared, rank: int) -> tuple[Array, Array] | None:
-    wide = prepared.n <= len(prepared.candidates)
-    X = prepared.dense if wide else prepared.dense[:, prepared.candidates]
+    wide = prepared.n <= len(prepared.eligible)
+    X = prepared.dense if wide else prepared.dense[:, prepared.eligible]
     squares, vectors = np.linalg.eigh(X @ X.T if wide else X.T @ X)
     if squares[-rank] <= _GRAM_RESOLUTION * squares[-1]:
         return None

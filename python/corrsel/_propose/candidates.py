@@ -73,8 +73,8 @@ class Candidates:
         return self.flatten([model.alphas for model in self.models])
 
     @cached_property
-    def rss(self) -> Array:
-        return self.flatten([model.rss for model in self.models])
+    def mse(self) -> Array:
+        return self.flatten([model.mse for model in self.models])
 
     @cached_property
     def sizes(self) -> Indices:

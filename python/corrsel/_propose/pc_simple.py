@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 from sklearn.exceptions import ConvergenceWarning
 
+from corrsel._prepare.columns import unit_columns
 from corrsel._prepare.prepared import Prepared, Response
 from corrsel._propose.screening import strongest
 from corrsel._support.native import core
@@ -19,11 +20,11 @@ def pc_simple(
     critical = -ndtri(significance / 2)
     marginal = np.abs(response.correlations)
     scores = _z_statistics(marginal, prepared.dof - 2)
-    passed = np.flatnonzero(prepared.is_candidate & (scores > critical))
+    passed = np.flatnonzero(prepared.is_eligible & (scores > critical))
     survivors = strongest(marginal, passed, len(passed))
     order = 1
     while len(survivors) > order and (freedom := prepared.dof - 2 - order) > 0:
-        columns = prepared.design.columns(survivors) / prepared.design.norms[survivors]
+        columns = unit_columns(prepared.design, survivors)
         y = response.values / np.linalg.norm(response.values)
         threshold = np.tanh(critical / np.sqrt(freedom))
         smallest, tests, complete = core.partial_correlations(

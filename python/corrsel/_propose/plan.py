@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -36,7 +35,6 @@ class Plan:
     spectrum: Spectrum | LeadingSpectrum | None = None
     rotations: Sequence[Rotation] = ()
     columns: Indices | None = None
-    learnt: Any = None  # whatever the method will report of this plan
 
     def solve(
         self, regression: Regression, penalty: core.Penalty, grid: core.Grid, runtime: Runtime

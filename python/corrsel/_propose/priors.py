@@ -26,7 +26,7 @@ SPREAD = 0.2
 
 def priors(prepared: Prepared, columns: Indices) -> core.Priors:
     """For a sampler that sees these candidates, in this order."""
-    unseen = np.setdiff1d(prepared.candidates, columns, assume_unique=True)
+    unseen = np.setdiff1d(prepared.eligible, columns, assume_unique=True)
     variances = residual_variances(prepared)[np.concatenate([columns, unseen])]
     profiles = (variances / variances.max()) ** np.array(POWERS)[:, None]
     log_shares = np.log(SHARES)
@@ -38,13 +38,13 @@ def priors(prepared: Prepared, columns: Indices) -> core.Priors:
 
 def residual_variances(prepared: Prepared) -> Array:
     """In proportion to the share of each column that the others leave; 1 for non-candidates."""
-    variances, columns = np.ones(prepared.X.shape[1]), prepared.candidates
+    variances, columns = np.ones(prepared.X.shape[1]), prepared.eligible
     variances[columns] = ridge_variances(prepared) / prepared.design.norms[columns] ** 2
     return variances
 
 
 def max_size(prepared: Prepared) -> int:
-    return min(len(prepared.candidates), max(prepared.dof - 1, 1), LARGEST_SIZE)
+    return min(len(prepared.eligible), max(prepared.dof - 1, 1), LARGEST_SIZE)
 
 
 def log_size_prior(largest: int, dof: int) -> Array:

@@ -63,11 +63,11 @@ class Posterior:
 def sample(
     prepared: Prepared, response: Response, tol: float, max_sweeps: int | None, runtime: Runtime
 ) -> Posterior:
-    if prepared.dof < 1 or len(prepared.candidates) == 0 or not response.values.any():
+    if prepared.dof < 1 or len(prepared.eligible) == 0 or not response.values.any():
         return Posterior.empty(prepared.X.shape[1])
     regression = Regression.of(prepared, response)
     run = partial(_run_chains, prepared, response, regression, runtime)
-    starts, columns = search.penalised_starts(prepared, regression), prepared.candidates
+    starts, columns = search.penalised_starts(prepared, regression), prepared.eligible
     if len(columns) > search.MOST_COLUMNS:
         # Short runs show which columns matter, given the others.
         columns = search.pool(prepared, response, starts)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from corrsel._model.criteria import best_support
+from corrsel._prepare.columns import residualise
 from corrsel._prepare.prepared import Prepared, Response
 from corrsel._propose.solver import Regression, deep_grid
 from corrsel._support.types import Array, Indices
@@ -23,7 +24,7 @@ def strongest(scores: Array, among: Indices, count: int) -> Indices:
 def screen(prepared: Prepared, response: Response, count: int) -> Indices:
     """The columns most correlated with y, in ascending order."""
     scores = np.abs(response.correlations)
-    correlated = prepared.candidates if response.values.any() else prepared.candidates[:0]
+    correlated = prepared.eligible if response.values.any() else prepared.eligible[:0]
     return np.sort(strongest(scores, correlated, count))
 
 
@@ -33,7 +34,7 @@ def iterate(prepared: Prepared, response: Response, kept: Indices) -> Indices:
     while kept.size and kept.tobytes() not in seen and len(seen) < _MAX_ITERATIONS:
         seen.add(kept.tobytes())
         active = _fit(prepared, response, kept)
-        others = np.setdiff1d(prepared.candidates, active, assume_unique=True)
+        others = np.setdiff1d(prepared.eligible, active, assume_unique=True)
         gains = _gains(prepared, response, active)
         kept = np.union1d(active, strongest(gains, others, len(kept) - len(active)))
     return kept
@@ -50,9 +51,8 @@ def _fit(prepared: Prepared, response: Response, kept: Indices) -> Indices:
 
 def _gains(prepared: Prepared, response: Response, active: Indices) -> Array:
     """The share of y'y by which each column would lower the RSS of the active columns."""
-    basis = np.linalg.qr(prepared.design.columns(active))[0]
     y = response.values / np.linalg.norm(response.values)
-    products = prepared.design.multiply(np.column_stack([y - basis @ (y @ basis), basis]))
+    products = prepared.design.multiply(np.column_stack(residualise(prepared.design, active, y)))
     squares = prepared.design.norms**2
     left = squares - (products[:, 1:] ** 2).sum(axis=1)
     return np.divide(

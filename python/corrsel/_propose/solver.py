@@ -35,7 +35,7 @@ def make_penalty(
 
 
 def usual_min_ratio(prepared: Prepared) -> float:
-    return 0.01 if prepared.n < len(prepared.candidates) else 1e-4
+    return 0.01 if prepared.n < len(prepared.eligible) else 1e-4
 
 
 def deep_grid(prepared: Prepared, max_features: int) -> core.Grid:
@@ -61,7 +61,7 @@ class Regression:
         factor = _gram_factor(prepared)
         if factor is None:
             return cls(prepared.design, response.values)
-        y, columns = response.values, prepared.candidates
+        y, columns = response.values, prepared.eligible
         projected = solve_triangular(factor, (y @ prepared.dense)[columns], trans="T")
         # A last row of zeros carries the part of y that no model can fit.
         unexplained = np.sqrt(max(y @ y - projected @ projected, 0))
@@ -86,9 +86,9 @@ class Regression:
 @once_per_design
 def _gram_factor(prepared: Prepared) -> Array | None:
     """None unless the data are tall, and conditioned well enough to lose nothing by it."""
-    if prepared.n < max(3 * prepared.X.shape[1], 500) or len(prepared.candidates) == 0:
+    if prepared.n < max(3 * prepared.X.shape[1], 500) or len(prepared.eligible) == 0:
         return None
-    columns = prepared.candidates
+    columns = prepared.eligible
     gram = (prepared.dense.T @ prepared.dense)[np.ix_(columns, columns)]
     factor, failed = lapack.dpotrf(gram)
     if failed or (np.diag(factor) < 1e-3 * prepared.design.norms[columns]).any():

@@ -1,12 +1,13 @@
 """Stability selection on complementary pairs of half-samples."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.rows import half_samples, halves_per_batch
 from corrsel._propose.error_bounds import ErrorBound, votes_needed
 from corrsel._propose.solver import TOLERANCE, deep_grid, make_penalty
 from corrsel._support.native import core
@@ -42,14 +43,6 @@ def default_q(prepared: Prepared, bound: ErrorBound, cutoff: float) -> int:
     return max(1, min(max(bound.largest_q(cutoff, 1), 10), cap))
 
 
-def half_samples(prepared: Prepared, n_pairs: int, runtime: Runtime) -> Iterator[Indices]:
-    """The ascending rows of each half. Halves 2i and 2i + 1 have none in common."""
-    rng, size, at_once = runtime.rng(), prepared.n // 2, _batch_size(prepared)
-    for done in range(0, n_pairs, at_once):
-        orders = rng.permuted(np.tile(prepared.rows, (min(at_once, n_pairs - done), 1)), axis=1)
-        yield from np.sort(orders[:, : 2 * size].reshape(-1, size))
-
-
 def lasso_votes(
     prepared: Prepared, response: Response, q: int, n_pairs: int, runtime: Runtime
 ) -> Votes:
@@ -59,7 +52,7 @@ def lasso_votes(
 
 def stable_set(prepared: Prepared, response: Response, runtime: Runtime) -> Indices:
     """The selection under every default. Voting ends once the other halves could not change it."""
-    bound = ErrorBound(max(len(prepared.candidates), 1), N_PAIRS, "unimodal")
+    bound = ErrorBound(max(len(prepared.eligible), 1), N_PAIRS, "unimodal")
     q, left = default_q(prepared, bound, CUTOFF), 2 * N_PAIRS
     lacking = np.full(prepared.X.shape[1], votes_needed(CUTOFF, left))
     with runtime.progress("Half-samples", left) as progress:
@@ -89,7 +82,7 @@ def _lasso_poll(
     X = np.ascontiguousarray(prepared.X)  # every half reads it row by row
     problem = make_penalty("lasso"), prepared.factors, deep_grid(prepared, q), TOLERANCE
     halves = half_samples(prepared, n_pairs, runtime)
-    at_once = runtime.threads * _batch_size(prepared)
+    at_once = runtime.threads * halves_per_batch(prepared)
 
     def poll(count: int) -> Votes:
         wanted, supports = islice(halves, count), []
@@ -100,8 +93,3 @@ def _lasso_poll(
         return Votes.count(supports, X.shape[1])
 
     return poll
-
-
-def _batch_size(prepared: Prepared) -> int:
-    """The rows of all the halves together would outweigh a tall X."""
-    return 1 + 2**18 // prepared.n

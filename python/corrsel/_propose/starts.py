@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from corrsel._model.criteria import best_support
+from corrsel._prepare.columns import residualise
 from corrsel._prepare.prepared import Prepared, Response
 from corrsel._prepare.spectrum import decompose
 from corrsel._propose.priors import max_size, residual_variances
@@ -18,12 +19,12 @@ MOST_COLUMNS = 20_000
 
 def penalised_starts(prepared: Prepared, regression: Regression) -> list[Indices]:
     """The Lasso, MCP and SPAC supports under a lenient EBIC, as chains shed columns with ease."""
-    plain = np.where(prepared.is_candidate, prepared.design.norms, np.inf)
+    plain = np.where(prepared.is_eligible, prepared.design.norms, np.inf)
     spac = plain / np.sqrt(residual_variances(prepared))
     grid = deep_grid(prepared, min(max_size(prepared), prepared.dof // 3 + 1, _LARGEST_START))
     problems = ("lasso", plain), ("mcp", plain), ("lasso", spac)
     paths = (regression.refitted(penalty, factors, grid) for penalty, factors in problems)
-    return [best_support(path, prepared.n, len(prepared.candidates), gamma=0.5) for path in paths]
+    return [best_support(path, prepared.n, len(prepared.eligible), gamma=0.5) for path in paths]
 
 
 def pool(prepared: Prepared, response: Response, supports: Sequence[Indices]) -> Indices:
@@ -32,12 +33,11 @@ def pool(prepared: Prepared, response: Response, supports: Sequence[Indices]) ->
     residuals = [response.values]
     for turn, support in enumerate(supports):
         for kept in support, np.delete(support, [turn % len(support)] if len(support) else []):
-            basis = np.linalg.qr(prepared.design.columns(kept))[0]
-            residuals.append(response.values - basis @ (response.values @ basis))
+            residuals.append(residualise(prepared.design, kept, response.values)[0])
     vectors = np.column_stack(residuals)
     vectors /= np.maximum(np.linalg.norm(vectors, axis=0), np.finfo(float).tiny)
     products = prepared.design.multiply(vectors)
-    columns = prepared.candidates
+    columns = prepared.eligible
     gains = np.abs(products, out=products).max(axis=1)[columns] / prepared.design.norms[columns]
     rankings = (
         (gains, MOST_COLUMNS // 4),
@@ -55,7 +55,7 @@ def _decorrelated_scores(prepared: Prepared, response: Response) -> Array:
     squares = spectrum.values**2
     products = spectrum.rotate(response.values) / (squares + np.median(squares)) @ spectrum.rotated
     scales = prepared.design.norms * np.sqrt(residual_variances(prepared))
-    return np.abs(products) / np.where(prepared.is_candidate, scales, 1)
+    return np.abs(products) / np.where(prepared.is_eligible, scales, 1)
 
 
 def arrange(prepared: Prepared, response: Response, columns: Indices) -> tuple[Indices, Array]:

@@ -1,4 +1,4 @@
-"""The one summary that every estimator gives."""
+"""The one result that every estimator keeps, and its summary."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from corrsel._input.columns import Columns
+from corrsel._prepare.columns import unit_columns
 from corrsel._prepare.prepared import Prepared, Response
 from corrsel._support.native import core
 from corrsel._support.types import Array, Indices
@@ -30,13 +31,14 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Report:
+class Result:
     """What a summary needs, kept without the data."""
 
     columns: Columns
     selection: Selection
     covariates: Indices
-    candidates: Indices
+    has_intercept: bool
+    eligible: Indices
     coef: Array
     deviations: Array
     correlations: Array
@@ -51,12 +53,13 @@ class Report:
         response: Response,
         selection: Selection,
         coef: Array,
-    ) -> "Report":
+    ) -> "Result":
         return cls(
             columns,
             selection,
             prepared.covariates,
-            prepared.candidates,
+            prepared.fit_intercept,
+            prepared.eligible,
             coef,
             prepared.design.deviations.copy(),
             response.correlations,
@@ -71,9 +74,9 @@ class Report:
     def rows(self, runners_up: int) -> Indices:
         """The selected columns, then the covariates, then the best of the rest."""
         selected = self.selection.selected
-        rest = self.candidates[:0]
+        rest = self.eligible[:0]
         if runners_up:
-            rest = self.ranked(np.setdiff1d(self.candidates, selected, assume_unique=True))
+            rest = self.ranked(np.setdiff1d(self.eligible, selected, assume_unique=True))
         return np.concatenate([self.ranked(selected), self.covariates, rest[:runners_up]])
 
     def table(self, runners_up: int) -> "pd.DataFrame":
@@ -109,9 +112,9 @@ class Report:
 def _stand_ins(prepared: Prepared, selection: Selection) -> dict[int, list[tuple[int, float]]]:
     """For each selected column, the unselected ones most correlated with it."""
     design, selected = prepared.design, selection.selected
-    eligible = prepared.is_candidate.astype(float)
+    eligible = prepared.is_eligible.astype(float)
     eligible[selected] = 0
-    count = min(N_STAND_INS, len(prepared.candidates) - len(selected))
+    count = min(N_STAND_INS, len(prepared.eligible) - len(selected))
     if count == 0 or selected.size == 0:
         return {}
     selected = selected[np.argsort(-selection.priority[selected])[:_MOST_WITH_STAND_INS]]
@@ -119,7 +122,7 @@ def _stand_ins(prepared: Prepared, selection: Selection) -> dict[int, list[tuple
     closest = core.closest_columns(design, selected, eligible, count)
     for j, others in zip(selected.tolist(), closest, strict=True):
         both = np.array([j, *others])
-        units = design.columns(both) / design.norms[both]
+        units = unit_columns(design, both)
         pairs = zip(others, (units[:, 0] @ units[:, 1:]).tolist(), strict=True)
         stand_ins[j] = sorted(pairs, key=lambda pair: -abs(pair[1]))[:count]
     return stand_ins

@@ -55,7 +55,7 @@ class Path:
     starts: Indices
     indices: Indices
     values: Array
-    rss: Array
+    mse: Array
     unconverged: list[int]
     cut_off: bool
 
@@ -78,7 +78,8 @@ def solve_paths(
     /,
 ) -> list[Path]: ...
 def score_path(design: Design, y: Array, path: Path, refit: bool, /) -> Path: ...
-def nodewise_rss(
+def refit(design: Design, y: Array, support: Indices, /) -> Path: ...
+def nodewise_mse(
     design: Design,
     nodes: Indices,
     factors: Array,

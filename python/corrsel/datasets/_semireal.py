@@ -1,16 +1,14 @@
 """A simulated response on a real design."""
 
-from itertools import islice
 from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array, check_scalar
 
-from corrsel._scaling import standardized
-from corrsel.datasets._response import Array, Problem, Seed, add_response
-
-_COPY_CORRELATION = 1 - 1e-12
+from corrsel._input.data import read_data
+from corrsel._prepare.prepared import prepare
+from corrsel.datasets._response import Problem, Seed, add_response
 
 
 def plant_signals(
@@ -42,20 +40,16 @@ def plant_signals(
         As in `make_independent`, for the standardised design.
     """
     check_scalar(n_signals, "n_signals", Integral, min_val=0)
-    design = standardized(check_array(X, dtype=np.float64, ensure_min_samples=2, input_name="X"))
+    values = check_array(X, dtype=np.float64, ensure_min_samples=2, input_name="X")
+    prepared = prepare(read_data(values))
+    design = prepared.standardized()
     rng = np.random.default_rng(random_state)
 
-    candidates = rng.permutation(np.flatnonzero(design.any(axis=0)))
-    originals = (column for column in candidates if not _copies_earlier_column(design, column))
-    support = np.array(sorted(islice(originals, n_signals)), dtype=np.intp)
+    varying = rng.permutation(np.flatnonzero(prepared.design.norms))
+    support = np.sort(varying[prepared.is_eligible[varying]][:n_signals])
     if support.size < n_signals:
         raise ValueError(
             f"n_signals={n_signals}, but X has only {support.size} columns that are neither "
             "constant nor copies."
         )
     return add_response(design, support, signal, noise, rng)
-
-
-def _copies_earlier_column(design: Array, column: int) -> bool:
-    correlations = design[:, column] @ design[:, :column] / len(design)
-    return bool((np.abs(correlations) > _COPY_CORRELATION).any())

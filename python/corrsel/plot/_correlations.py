@@ -8,7 +8,8 @@ import numpy as np
 from corrsel._estimators.base import Selector
 from corrsel._input.data import read_data
 from corrsel._input.parameters import check_integer, refuse
-from corrsel._report.result import N_STAND_INS, Report
+from corrsel._prepare.prepared import prepare
+from corrsel._report.result import N_STAND_INS, Result
 from corrsel._support.types import Array, Indices, Table
 from corrsel.plot._canvas import (
     ANY_ESTIMATOR,
@@ -57,38 +58,40 @@ def correlations(
     check_model(model, Selector, ANY_ESTIMATOR)
     check_integer("stand_ins", stand_ins, 0, N_STAND_INS)
     check_integer("max_variables", max_variables, 1)
-    report = model._report
-    shown = _arrange(report, stand_ins, max_variables)
+    result = model.result_
+    shown = _arrange(result, stand_ins, max_variables)
     matrix = _correlate(model, X, sample_weight, shown)
-    is_selected = np.isin(shown, report.selection.selected)
+    is_selected = np.isin(shown, result.selection.selected)
 
-    names = list(map(str, report.columns.names(shown)))
+    names = list(map(str, result.columns.names(shown)))
     side = 2.5 + 0.11 * len(names) + 0.08 * max(map(len, names), default=0)  # inches
     ax = prepare_axes(ax, (side + 0.9, side))
-    add_note(ax, selection_note(is_selected.sum(), len(report.selection.selected)))
+    add_note(ax, selection_note(is_selected.sum(), len(result.selection.selected)))
     _name_cells(ax, names, np.flatnonzero(is_selected))
     if shown.size:
         image = ax.imshow(matrix, cmap="RdBu_r", vmin=-1, vmax=1, interpolation="none")
-        title = "Correlation given the covariates" if report.covariates.size else "Correlation"
+        title = "Correlation given the covariates" if result.covariates.size else "Correlation"
         bar = ax.inset_axes((1.03, 0, 0.035, 1))
         ax.figure.colorbar(image, cax=bar, label=title, ticks=np.linspace(-1, 1, 5))
     return ax
 
 
-def _arrange(report: Report, stand_ins: int, limit: int) -> Indices:
+def _arrange(result: Result, stand_ins: int, limit: int) -> Indices:
     columns = []
-    for j in report.ranked(report.selection.selected).tolist():
-        columns += [j, *(k for k, _ in report.stand_ins.get(j, [])[:stand_ins])]
+    for j in result.ranked(result.selection.selected).tolist():
+        columns += [j, *(k for k, _ in result.stand_ins.get(j, [])[:stand_ins])]
     return np.fromiter(islice(dict.fromkeys(columns), limit), dtype=np.intp)
 
 
 def _correlate(model: Selector, X: Table, sample_weight: Table, columns: Indices) -> Array:
     """NaN for a column that does not vary in this X."""
     data = read_data(X, sample_weight)
-    model._report.columns.check_same(data.columns.labels)
+    model.result_.columns.check_same(data.columns.labels)
     if data.columns.count != model.n_features_in_:
         refuse("The number of columns of X", data.columns.count, str(model.n_features_in_))
-    design = model._prepare(data).design
+    design = prepare(
+        data, model.result_.covariates, fit_intercept=model.result_.has_intercept
+    ).design
     norms = design.norms[columns]
     units = design.columns(columns) / np.where(norms > 0, norms, np.nan)
     return units.T @ units

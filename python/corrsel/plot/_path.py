@@ -58,10 +58,10 @@ def path(model: Path | PathRegression, *, max_labels: int = 10, ax: "Axes | None
         ax.set_ylabel("Coefficient")
         return ax
 
-    report = model._report
-    selected, scales = report.selection.selected, report.deviations.copy()
-    scales[report.covariates] = 0
-    _draw(ax, model.path_, scales, strongest(np.abs(report.coef * scales), selected, count))
+    result = model.result_
+    selected, scales = result.selection.selected, result.deviations.copy()
+    scales[result.covariates] = 0
+    _draw(ax, model.path_, scales, strongest(np.abs(result.coef * scales), selected, count))
     ax.set_ylabel("Standardised coefficient")
     ax.axvline(model.alpha_, color="black", linestyle="--", linewidth=1, clip_on=False)
     add_note(ax, f"chosen alpha {model.alpha_:.3g}", selection_note(count, len(selected)))

@@ -41,7 +41,8 @@ def tuning(model: PathRegression, *, x: str = "n_selected", ax: "Axes | None" = 
     check_model(model, PathRegression, PATH_ESTIMATOR)
     check_option("x", x, ("n_selected", "alpha"))
     ax = prepare_axes(ax)
-    table, setting = model.tuning_table(), model._setting
+    table = model.tuning_table()
+    setting = None if table.columns[0] == "alpha" else table.columns[0]
     curves = [(None, table)] if setting is None else list(table.groupby(setting))
     # The settings are ordered, and so are these colours. The palest are left out.
     colors = require("matplotlib", "plot").colormaps["viridis"](np.linspace(0, 0.85, len(curves)))
