@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg
+from sklearn.utils.extmath import randomized_svd
 
 from corrsel._input.limits import check_decomposition
 from corrsel._prepare.prepared import Prepared, once_per_design
@@ -55,14 +56,16 @@ def decompose(prepared: Prepared) -> Spectrum:
 
 @once_per_design
 def decompose_leading(prepared: Prepared, count: int) -> LeadingSpectrum:
-    """A randomized decomposition: subspace iteration, with ten spare directions."""
-    X = prepared.dense
-    basis = np.random.default_rng(0).standard_normal((len(X), min(count + 10, *X.shape)))
-    for _ in range(5):
-        basis = np.linalg.qr(X @ (basis.T @ X).T)[0]
-    left, values = _from_svd(basis.T @ X, count)
-    reflections = linalg.qr(basis @ left, mode="raw")[0]
-    return LeadingSpectrum(reflections, values, _reflect(reflections, X))
+    left, values = leading_directions(prepared.dense, count)
+    reflections = linalg.qr(left, mode="raw")[0]
+    return LeadingSpectrum(reflections, values, _reflect(reflections, prepared.dense))
+
+
+def leading_directions(X: Array, count: int) -> tuple[Array, Array]:
+    """Up to `count` left singular vectors and their values, by a randomized decomposition."""
+    left, values, _ = randomized_svd(X, count, n_iter=4, random_state=0)
+    rank = _numerical_rank(values, len(X))
+    return left[:, :rank], values[:rank]
 
 
 def column_space(matrix: Array) -> Array:
@@ -84,9 +87,12 @@ def _from_svd(X: Array, rank: int) -> tuple[Array, Array]:
     # A triangular factor has the same left singular vectors, and spares the large right ones.
     square = np.transpose(np.linalg.qr(X.T, mode="r")) if X.shape[1] > X.shape[0] else X
     left, values, _ = np.linalg.svd(square, full_matrices=False)
-    noise = np.finfo(float).eps * max(len(X), 100) * values[0]
-    rank = min(rank, int(np.count_nonzero(values > noise)))
+    rank = min(rank, _numerical_rank(values, len(X)))
     return left[:, :rank], values[:rank]
+
+
+def _numerical_rank(values: Array, n: int) -> int:
+    return int(np.count_nonzero(values > np.finfo(float).eps * max(n, 100) * values[0]))
 
 
 def _reflect(reflections: tuple[Array, Array], matrix: Array) -> Array:
