@@ -1,6 +1,6 @@
 """Simulated designs with a known answer, and real data sets."""
 
-from corrsel.datasets._real import load
+from corrsel.datasets._real import load, positions
 from corrsel.datasets._semireal import plant_signals
 from corrsel.datasets._simulated import (
     make_autoregressive,
@@ -18,4 +18,5 @@ __all__ = [
     "make_factor",
     "make_independent",
     "plant_signals",
+    "positions",
 ]
