@@ -1,5 +1,6 @@
 """Simulated designs with a known answer, and real data sets."""
 
+from corrsel.datasets._outcomes import draw_labels, draw_survival
 from corrsel.datasets._real import load, positions
 from corrsel.datasets._semireal import plant_signals
 from corrsel.datasets._simulated import (
@@ -11,6 +12,8 @@ from corrsel.datasets._simulated import (
 )
 
 __all__ = [
+    "draw_labels",
+    "draw_survival",
     "load",
     "make_autoregressive",
     "make_block",
