@@ -3,10 +3,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "family/binomial.hpp"
+#include "family/cox.hpp"
+#include "family/gaussian.hpp"
 #include "machine.hpp"
 #include "nodewise/nodewise.hpp"
 #include "sampler/chain.hpp"
-#include "scoring/least_squares.hpp"
+#include "scoring/scorer.hpp"
 #include "shifting/greedy.hpp"
 #include "solver/check.hpp"
 #include "solver/path.hpp"
@@ -33,9 +36,11 @@ struct Data {
         factors(Vector::Ones(p)),
         lasso(design, Penalty::elastic_net(1, 0), factors, 1e-7) {}
 
-  Path solve() {
+  Gaussian gaussian() const { return {n, y}; }
+
+  Path solve(const Family& family) {
     const Grid grid{Vector::LinSpaced(100, 0, std::log(0.01)).array().exp(), true};
-    return solve_path(lasso, y, grid, monitor);
+    return solve_path(design, family, {lasso.penalty, factors, lasso.tolerance, grid}, monitor);
   }
 
   double flops_per_pass() const { return 2.0 * n * p; }
@@ -51,19 +56,33 @@ struct Data {
 // Counts one product with X for each alpha.
 void path_solver(benchmark::State& state) {
   Data data(state);
-  for (auto _ : state) benchmark::DoNotOptimize(data.solve());
+  for (auto _ : state) benchmark::DoNotOptimize(data.solve(data.gaussian()));
   report_arithmetic<float>(state, 100 * data.flops_per_pass());
 }
 
 // Eight solutions that all pass.
 void batched_check(benchmark::State& state) {
   Data data(state);
-  WorkingSet working_set(data.lasso, data.y, data.monitor);
+  WorkingSet working_set(data.lasso, data.gaussian(), data.monitor);
   const Vector alphas = Vector::Constant(8, data.y.norm());
   const Matrix residuals = data.y.replicate(1, 8);
   const Check check(data.lasso, working_set, residuals, alphas, 8, 64);
   for (auto _ : state) benchmark::DoNotOptimize(Check::run({&check, 1}));
   report_arithmetic<float>(state, 8 * data.flops_per_pass());
+}
+
+void logistic_path(benchmark::State& state) {
+  Data data(state);
+  const Vector labels = (data.y.head(data.n).array() > 0).cast<double>();
+  const Binomial family(labels, Vector::Constant(data.n, 1 / std::sqrt(data.n)), true);
+  for (auto _ : state) benchmark::DoNotOptimize(data.solve(family));
+}
+
+void cox_path(benchmark::State& state) {
+  Data data(state);
+  const Cox family(data.y.head(data.n), Vector::Ones(data.n), Indices(data.n),
+                   Vector::Constant(data.n, 1 / std::sqrt(data.n)));
+  for (auto _ : state) benchmark::DoNotOptimize(data.solve(family));
 }
 
 // Removes every direction in turn, which reads each row once.
@@ -92,9 +111,9 @@ void span_check(benchmark::State& state) {
 // Counts one residual for each model.
 void scorer(benchmark::State& state) {
   Data data(state);
-  const Path path = data.solve();
+  const Path path = data.solve(data.gaussian());
   for (auto _ : state) {
-    benchmark::DoNotOptimize(score_path(data.design, data.y, path, true, data.monitor));
+    benchmark::DoNotOptimize(score_path(data.design, data.gaussian(), path, true, data.monitor));
   }
   report_arithmetic<double>(state, 2.0 * data.n * path.indices.size());
 }
@@ -136,6 +155,8 @@ void shapes(benchmark::internal::Benchmark* kernel) {
 }
 
 BENCHMARK(path_solver)->Apply(shapes);
+BENCHMARK(logistic_path)->Apply(shapes);
+BENCHMARK(cox_path)->Apply(shapes);
 BENCHMARK(batched_check)->Apply(shapes);
 BENCHMARK(greedy_downdate)->Apply(shapes);
 BENCHMARK(span_check)->Apply(shapes);

@@ -1,6 +1,6 @@
-#include "bindings/prepare.hpp"
+#include "bindings/family.hpp"
 #include "nodewise/nodewise.hpp"
-#include "scoring/least_squares.hpp"
+#include "scoring/scorer.hpp"
 #include "solver/path.hpp"
 
 namespace corrsel::bindings {
@@ -27,38 +27,50 @@ void check_factors(const VectorView& factors, Index cols) {
   require(factors.size() == cols && (factors.array() >= 0).all(), "need one factor >= 0 a column");
 }
 
-Path path(const Design& design, const VectorView& y, const Penalty& penalty,
+Path path(const Design& design, const py::object& y, const Penalty& penalty,
           const VectorView& factors, const Grid& grid, double tolerance) {
   check_factors(factors, design.cols());
-  const Vector response = padded_response(design, y);
+  const auto family = family_of(design, y);
   return monitored([&](Monitor& monitor) {
-    return solve_path(Problem(design, penalty, factors, tolerance), response, grid, monitor);
+    return solve_path(design, *family, {penalty, factors, tolerance, grid}, monitor);
   });
 }
 
-std::vector<Path> paths(const py::array_t<double, 0>& X, const VectorView& y,
+void check_outcomes(const Outcomes& outcomes, const std::vector<Recipe>& recipes, Index rows) {
+  if (const Vector* y = std::get_if<Vector>(&outcomes)) {
+    return require(y->size() == rows, "need one response a row");
+  }
+  const auto& families = std::get<std::vector<const Family*>>(outcomes);
+  require(families.size() == recipes.size() && std::ranges::count(families, nullptr) == 0,
+          "need one family a recipe");
+  for (Index i = 0; i < std::ssize(recipes); ++i) {
+    check_family(*families[i], std::ssize(recipes[i].rows), recipes[i].covariates);
+  }
+}
+
+std::vector<Path> paths(const py::array_t<double, 0>& X, const Outcomes& y,
                         const std::vector<Recipe>& recipes, const Penalty& penalty,
                         const VectorView& factors, const Grid& grid, double tolerance,
                         Index threads, const py::object& progress) {
   const MatrixView raw = view_of(X);
-  require(y.size() == raw.rows(), "need one response a row");
+  check_outcomes(y, recipes, raw.rows());
   check_factors(factors, raw.cols());
   for (const Recipe& recipe : recipes) check_recipe(recipe, raw);
   const auto work = [&](Monitor& monitor) {
-    return solve_paths(raw, y, recipes, penalty, factors, tolerance, grid, threads, monitor);
+    return solve_paths(raw, y, recipes, {penalty, factors, tolerance, grid}, threads, monitor);
   };
   return monitored(work, progress);
 }
 
-Path score(const Design& design, const VectorView& y, const Path& path, bool refit) {
+Path score(const Design& design, const py::object& y, const Path& path, bool refit) {
   require(path.features == design.cols(), "the path belongs to another design");
-  const Vector response = padded_response(design, y);
+  const auto family = family_of(design, y);
   return monitored(
-      [&](Monitor& monitor) { return score_path(design, response, path, refit, monitor); });
+      [&](Monitor& monitor) { return score_path(design, *family, path, refit, monitor); });
 }
 
-// Least squares on one support, as a path of one model.
-Path refit(const Design& design, const VectorView& y, const IndexArray& support) {
+// The unpenalised fit on one support, as a path of one model.
+Path refit(const Design& design, const py::object& y, const IndexArray& support) {
   WorkingSet::Solution terms;
   for (const Index j : to_indices(support)) {
     require(j > (terms.empty() ? -1 : terms.back().index) && j < design.cols(),
@@ -67,7 +79,7 @@ Path refit(const Design& design, const VectorView& y, const IndexArray& support)
   }
   Path path;
   path.features = design.cols();
-  path.append(0, terms, 0);
+  path.append(0, terms, 0, 0);
   return score(design, y, path, true);
 }
 
@@ -93,6 +105,7 @@ auto array_of(const Path& path) {
 }  // namespace
 
 void bind_solver(py::module_& module) {
+  bind_family(module);
   py::class_<Penalty>(module, "Penalty", py::module_local())
       .def_static("elastic_net", &elastic_net, "l1"_a, "ridge"_a)
       .def_static("scad", &concave<Penalty::scad>)
@@ -105,7 +118,9 @@ void bind_solver(py::module_& module) {
       .def_property_readonly("starts", &array_of<&Path::starts>)
       .def_property_readonly("indices", &array_of<&Path::indices>)
       .def_property_readonly("values", &array_of<&Path::values>)
-      .def_property_readonly("mse", &array_of<&Path::mse>)
+      .def_property_readonly("intercepts", &array_of<&Path::intercepts>)
+      .def_property_readonly("deviances", &array_of<&Path::deviances>)
+      .def_property_readonly("mse", &array_of<&Path::deviances>)
       .def_readonly("unconverged", &Path::unconverged)
       .def_readonly("cut_off", &Path::cut_off);
   module.def("solve_path", &path);

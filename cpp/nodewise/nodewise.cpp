@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "family/gaussian.hpp"
 #include "solver/check.hpp"
 
 namespace corrsel {
@@ -18,11 +19,12 @@ class Node {
       : problem_(problem),
         column_(column),
         level_(level),
-        working_set_(problem, problem.design.column(column), monitor),
+        working_set_(problem, Gaussian(problem.design.rows(), problem.design.column(column)),
+                     monitor),
         alpha_(level * problem.design.norms()[column]),
         smallest_alpha_(kSmallestResidual * alpha_) {}
 
-  double mse() const { return working_set_.residual().squaredNorm(); }
+  double mse() const { return working_set_.deviance(); }
 
   Check check() {
     const Index shortlist = std::max(32 + 2 * working_set_.active_count(), working_set_.size() / 2);

@@ -1,4 +1,4 @@
-#include "scoring/least_squares.hpp"
+#include "scoring/scorer.hpp"
 
 #include <span>
 
@@ -9,13 +9,24 @@
 namespace corrsel {
 namespace {
 
+// A family's refit stops at this part of the empty model's deviance. Under separation each further
+// step would add as much again to the coefficients, for a gain that no criterion could notice.
+constexpr double kSeparated = 1e-6;
+// Under separation a step divides the deviance by about e. Otherwise five or six are enough.
+constexpr int kMaxNewtonSteps = 100;
+// A step that has been halved this often is lost in rounding.
+constexpr int kMaxHalvings = 50;
+
 // Neighbouring supports differ by a column or two, so one factorisation follows them all.
 class Scorer {
  public:
   using Support = std::span<const Index>;
 
-  Scorer(const Design& design, const Vector& y, Monitor& monitor)
-      : y_(y), monitor_(monitor), cache_(design), residual_(y) {}
+  Scorer(const Design& design, const Family& family, Monitor& monitor)
+      : family_(family.clone()), monitor_(monitor), cache_(design), fitted_(padded(design.rows())) {
+    evaluate();
+    null_deviance_ = deviance_;
+  }
 
   void assign(Support support, const double* values) {
     model_.clear();
@@ -24,20 +35,19 @@ class Scorer {
       model_.push_back({j, *values++});
       columns_.push_back(cache_.load(j).data());
     }
-    update_residual();
+    evaluate();
   }
 
   void refit(Support support) {
-    if (follow(support)) solve();
+    if (follow(support)) family_->response() ? solve_quadratic() : solve_by_newton();
   }
 
   // A path can reach an exact fit by way of columns that it then has no need of.
   WorkingSet::Solution without_idle_columns() {
     WorkingSet::Solution needed = model();
-    const double total = y_.squaredNorm();
-    if (mse() > kExactFit * total) return needed;
+    if (!family_->response() || deviance_ > kExactFit * null_deviance_) return needed;
     // Together the idle ones are worth no more than an exact fit may leave.
-    const double idle = std::sqrt(kExactFit * total) / std::ssize(needed);
+    const double idle = std::sqrt(kExactFit * null_deviance_) / std::ssize(needed);
     std::erase_if(needed, [&](auto term) {
       return std::abs(term.coef) * cache_.load(term.index).norm() <= idle;
     });
@@ -49,7 +59,8 @@ class Scorer {
     std::ranges::sort(sorted, {}, &WorkingSet::Term::index);
     return sorted;
   }
-  double mse() const { return residual_.squaredNorm(); }
+  double deviance() const { return deviance_; }
+  double intercept() const { return family_->intercept(); }
 
  private:
   struct Columns {
@@ -58,16 +69,63 @@ class Scorer {
   };
   Columns column() const { return {columns_.data()}; }
 
-  void solve() {
-    Vector step(model_.size());
-    update_residual();
+  void solve_quadratic() {
+    evaluate();
     // The second step repairs what the normal equations lose on correlated columns.
     for (int pass = 0; pass < 2; ++pass) {
-      dot_columns(column(), step.size(), y_.size(), residual_.data(), step.data());
+      Vector step = downhill();
       factor_.solve(step);
-      for (Index i = 0; i < step.size(); ++i) model_[i].coef += step[i];
-      update_residual();
+      move(step);
     }
+  }
+
+  // From zero, as a separated neighbour is a bad start, and would make the fit depend on the path.
+  void solve_by_newton() {
+    for (auto& term : model_) term.coef = 0;
+    evaluate();
+    const double rounding = kDevianceRounding * (1 + null_deviance_);
+    for (int left = kMaxNewtonSteps; left > 0 && deviance_ > kSeparated * null_deviance_; --left) {
+      monitor_.check();
+      Vector step = downhill();
+      const double promised = solve_hessian(step), before = deviance_;
+      move(step);
+      for (int half = 0; half < kMaxHalvings && !(deviance_ <= before + rounding); ++half) {
+        step /= 2;
+        move(-step);
+      }
+      if (promised <= rounding) break;
+    }
+  }
+
+  // Turns minus the gradient into Newton's step, and returns the fall in deviance that it promises.
+  // A column that adds no curvature to those before it stays where it is.
+  double solve_hessian(Vector& step) {
+    const Matrix hessian = family_->hessian(columns_);
+    Indices moving;
+    hessian_factor_.clear();
+    for (Index j = 0; j < step.size(); ++j) {
+      Vector cross = hessian(moving, j);
+      const double damping =
+          kLeastCurvature * Vector::Map(columns_[j], fitted_.size()).squaredNorm();
+      if (hessian_factor_.append(cross, hessian(j, j) + damping)) moving.push_back(j);
+    }
+    Vector part = step(moving);
+    const double promised = moving.empty() ? 0 : hessian_factor_.solve(part);
+    step.setZero();
+    step(moving) = part;
+    return promised;
+  }
+
+  Vector downhill() const {
+    Vector products(model_.size());
+    dot_columns(column(), products.size(), fitted_.size(), family_->residual().data(),
+                products.data());
+    return products;
+  }
+
+  void move(const Vector& step) {
+    for (Index i = 0; i < step.size(); ++i) model_[i].coef += step[i];
+    evaluate();
   }
 
   // Brings the factor to this support and returns whether anything changed.
@@ -95,37 +153,40 @@ class Scorer {
     monitor_.check();
     const auto values = cache_.load(j);
     Vector cross(model_.size());
-    dot_columns(column(), cross.size(), y_.size(), values.data(), cross.data());
+    dot_columns(column(), cross.size(), fitted_.size(), values.data(), cross.data());
     if (!factor_.append(cross, values.squaredNorm())) return false;
     model_.push_back({j, 0});
     columns_.push_back(values.data());
     return true;
   }
 
-  void update_residual() {
-    residual_ = y_;
-    const auto weight = [&](Index i) { return -model_[i].coef; };
-    add_columns(column(), weight, std::ssize(model_), y_.size(), residual_.data());
+  void evaluate() {
+    fitted_.setZero();
+    const auto weight = [&](Index i) { return model_[i].coef; };
+    add_columns(column(), weight, std::ssize(model_), fitted_.size(), fitted_.data());
+    deviance_ = family_->evaluate(fitted_);
   }
 
-  const Vector& y_;
+  std::unique_ptr<Family> family_;
   Monitor& monitor_;
   ColumnCache cache_;
   WorkingSet::Solution model_;  // in the order of columns_ and the factor
   std::vector<const double*> columns_;
-  Cholesky factor_;
-  Vector residual_;
+  Cholesky factor_;  // of X'X
+  Cholesky hessian_factor_;
+  Vector fitted_;
+  double deviance_, null_deviance_;
 };
 
 }  // namespace
 
-Path score_path(const Design& design, const Vector& y, const Path& path, bool refit,
+Path score_path(const Design& design, const Family& family, const Path& path, bool refit,
                 Monitor& monitor) {
   Path scored;
   scored.features = path.features;
   scored.unconverged = path.unconverged;
   scored.cut_off = path.cut_off;
-  Scorer scorer(design, y, monitor);
+  Scorer scorer(design, family, monitor);
   for (Index t = 0; t < path.size(); ++t) {
     const Index start = path.starts[t];
     const auto support = std::span(path.indices).subspan(start, path.starts[t + 1] - start);
@@ -135,7 +196,7 @@ Path score_path(const Design& design, const Vector& y, const Path& path, bool re
       scorer.assign(support, path.values.data() + start);
     }
     scored.append(path.alphas[t], refit ? scorer.without_idle_columns() : scorer.model(),
-                  scorer.mse());
+                  scorer.deviance(), scorer.intercept());
   }
   return scored;
 }

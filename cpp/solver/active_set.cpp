@@ -2,8 +2,13 @@
 
 namespace corrsel {
 
-ActiveSet::ActiveSet(const Penalty& penalty, const Vector& y, Monitor& monitor)
-    : penalty_(penalty), y_(y), monitor_(monitor), residual_(y) {}
+ActiveSet::ActiveSet(const Penalty& penalty, Expansion& loss, Monitor& monitor)
+    : penalty_(penalty),
+      loss_(loss),
+      monitor_(monitor),
+      system_(std::make_unique<PrimalSystem>(loss)) {
+  update_residual();
+}
 
 void ActiveSet::move(Variable& variable, double coef) {
   if (coef == variable.coef) return;
@@ -14,25 +19,64 @@ void ActiveSet::move(Variable& variable, double coef) {
     release(std::ranges::find(variables_, &variable) - variables_.begin());
     variables_.pop_back();
   }
-  residual_ -= (coef - variable.coef) * variable.column;
+  residual_ -= (coef - variable.coef) * loss_.curve(variable.column.data());
   variable.coef = coef;
 }
 
 void ActiveSet::update_gradients() {
   const Index k = std::ssize(variables_);
-  dot_columns(columns_of(variables_), k, y_.size(), residual_.data(), direction_.data());
+  dot_columns(columns_of(variables_), k, residual_.size(), residual_.data(), direction_.data());
   for (Index i = 0; i < k; ++i) variables_[i]->gradient = direction_[i];
 }
 
-void ActiveSet::update_residual() {
-  residual_ = y_;
+// Leaves centre - fitted in the residual's place.
+void ActiveSet::write_gap() {
+  residual_ = loss_.centre();
   const auto weight = [&](Index i) { return -variables_[i]->coef; };
-  add_columns(columns_of(variables_), weight, std::ssize(variables_), y_.size(), residual_.data());
+  add_columns(columns_of(variables_), weight, std::ssize(variables_), residual_.size(),
+              residual_.data());
+}
+
+void ActiveSet::update_residual() {
+  write_gap();
+  loss_.to_residual(residual_);
+}
+
+bool ActiveSet::try_move(double bound) {
+  write_gap();
+  if (!loss_.try_move(residual_, bound)) return false;
+  residual_ = loss_.residual();
+  centre_.resize(variables_.size());
+  std::ranges::transform(variables_, centre_.begin(),
+                         [](Variable* v) { return std::pair(v, v->coef); });
+  return true;
+}
+
+void ActiveSet::recentre() {
+  if (!loss_.is_exact()) try_move(kInfinity);
+}
+
+bool ActiveSet::recentre_if_lower(double alpha) {
+  const auto penalty = [&](const Variable* v, double coef) {
+    return penalty_.value(std::abs(coef), alpha * v->factor);
+  };
+  double saved = 0;
+  for (const auto& [v, coef] : centre_) saved += penalty(v, coef);
+  for (const Variable* v : variables_) saved -= penalty(v, v->coef);
+  if (try_move(loss_.deviance() + 2 * saved)) return true;
+
+  refactor();
+  for (Variable* v : variables_) v->coef = 0;
+  variables_.clear();
+  for (const auto& [v, coef] : centre_) variables_.push_back(v), v->coef = coef;
+  residual_ = loss_.residual();
+  return false;
 }
 
 void ActiveSet::assign_pieces(double alpha) {
-  if (!dual_ && penalty_.has_ridge() && std::ssize(variables_) > 2 * y_.size()) {
-    system_ = std::make_unique<DualSystem>(y_.size());
+  if (!dual_ && loss_.is_exact() && penalty_.has_ridge() &&
+      std::ssize(variables_) > 2 * residual_.size()) {
+    system_ = std::make_unique<DualSystem>(residual_.size());
     dual_ = true;
   }
   // Backwards, because a stale variable moves to the end.
@@ -77,12 +121,13 @@ bool ActiveSet::newton_step(double alpha) {
   const double length = std::min(1.0, boundary.distance);
   for (Index i = 0; i < k; ++i) {
     Variable& variable = *variables_[i];
-    // The system that was just solved gives X'X times the direction at no cost.
+    // The system that was just solved gives X'HX times the direction at no cost.
     const double change = variable.mismatch() - variable.factored_curvature * direction_[i];
     variable.gradient -= length * change;
     variable.coef += length * direction_[i];
   }
-  if (boundary.distance > 1) return !penalty_.has_ridge();
+  // An out-of-date ridge needs more steps. A family takes them in later rounds, as it must anyway.
+  if (boundary.distance > 1) return !(penalty_.has_ridge() && loss_.is_exact());
   cross(boundary, alpha);
   return false;
 }

@@ -1,14 +1,17 @@
 #include "solver/newton_system.hpp"
 
+#include <utility>
+
 namespace corrsel {
 
 bool PrimalSystem::append(const Variables& active, Vector& ray) {
   const Index k = size();
   Variable& variable = *active[k];
   variable.factored_curvature = curvature_for(variable);
-  dot_columns(columns_of(active), k, variable.column.size(), variable.column.data(), ray.data());
-  ray[k] = -1;
-  return factor_.append(ray.head(k), variable.curvature + variable.factored_curvature);
+  const auto curved = loss_.curve(variable.column.data());
+  dot_columns(columns_of(active), k + 1, curved.size(), curved.data(), ray.data());
+  const double diagonal = std::exchange(ray[k], -1) + variable.factored_curvature;
+  return factor_.append(ray.head(k), diagonal);
 }
 
 // An unpenalised column needs some curvature here. That only damps the step, which is repeated.

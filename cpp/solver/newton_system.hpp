@@ -1,10 +1,11 @@
-// The Hessian X'X + diag(penalty curvature) of the active variables, kept factored as they come and
-// go. It covers the first size() of them, in their order.
+// The Hessian X'HX + diag(penalty curvature) of the active variables, kept factored as they come
+// and go. It covers the first size() of them, in their order.
 #pragma once
 
 #include <Eigen/Cholesky>
 
 #include "common/cholesky.hpp"
+#include "solver/expansion.hpp"
 #include "solver/variable.hpp"
 
 namespace corrsel {
@@ -36,6 +37,7 @@ class NewtonSystem {
 // Factors the Hessian itself.
 class PrimalSystem final : public NewtonSystem {
  public:
+  explicit PrimalSystem(Expansion& loss) : loss_(loss) {}
   Index size() const override { return factor_.size(); }
   void clear() override { factor_.clear(); }
   bool append(const Variables& active, Vector& ray) override;
@@ -43,11 +45,12 @@ class PrimalSystem final : public NewtonSystem {
   void solve(const Variables&, Eigen::Ref<Vector> vector) override { factor_.solve(vector); }
 
  private:
+  Expansion& loss_;
   Cholesky factor_;
 };
 
-// For an elastic net with far more active variables than rows: factors I + X diag⁻¹ X', which is
-// rows x rows, and solves by the Woodbury identity.
+// For a least-squares elastic net with far more active variables than rows: factors I + X diag⁻¹
+// X', which is rows x rows, and solves by the Woodbury identity.
 class DualSystem final : public NewtonSystem {
  public:
   explicit DualSystem(Index length) : factor_(Matrix::Identity(length, length)) {}

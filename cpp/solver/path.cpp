@@ -1,5 +1,6 @@
 #include "solver/path.hpp"
 
+#include "family/gaussian.hpp"
 #include "solver/check.hpp"
 
 namespace corrsel {
@@ -38,12 +39,11 @@ std::vector<Stop> plan_stops(const Grid& grid, double alpha_max) {
 // the first failure and goes on from there.
 class PathSolver {
  public:
-  PathSolver(const Problem& problem, const Vector& y, const Grid& grid, Monitor& monitor)
+  PathSolver(const Problem& problem, const Family& family, const Grid& grid, Monitor& monitor)
       : problem_(problem),
         grid_(grid),
-        total_(y.squaredNorm()),
-        working_set_(problem, y, monitor),
-        residuals_(y.size(), kBatchSize + 1) {
+        working_set_(problem, family, monitor),
+        residuals_(padded(family.rows()), kBatchSize + 1) {
     path_.features = problem.design.cols();
   }
 
@@ -71,7 +71,7 @@ class PathSolver {
     Stop stop;
     bool converged, too_large;
     WorkingSet::Solution solution;
-    double mse;
+    double deviance, intercept;
   };
 
   // Fits the unpenalised columns, fills the working set, and returns the alpha of the first entry.
@@ -80,6 +80,8 @@ class PathSolver {
     working_set_.write_solution(accepted_);
     const Indices shortlist = check(working_set_.residual(), Vector::Ones(1), 0).shortlist;
     working_set_.add(shortlist);
+    // What unpenalised columns leave of a separable outcome depends only on where they stopped.
+    if (is_saturated(working_set_.deviance()) && !working_set_.loss().is_exact()) return 0;
     double alpha_max = 0;
     for (const Index j : shortlist) alpha_max = std::max(alpha_max, working_set_.entry_alpha(j));
     return alpha_max;
@@ -94,9 +96,10 @@ class PathSolver {
       trial.converged = working_set_.solve(trial.stop.alpha);
       working_set_.write_solution(trial.solution);
       residuals_.col(t) = working_set_.residual();
-      trial.mse = working_set_.residual().squaredNorm();
+      trial.deviance = working_set_.deviance();
+      trial.intercept = working_set_.loss().intercept();
       trial.too_large = too_large(trial.solution);
-      if (trial.too_large) return t + 1;
+      if (trial.too_large || is_last(trial)) return t + 1;
     }
     return count;
   }
@@ -122,16 +125,23 @@ class PathSolver {
     accepted_ = trial.solution;
     if (trial.stop.reported && !trial.too_large) {
       if (!trial.converged) path_.unconverged.push_back(path_.size());
-      path_.append(trial.stop.alpha, trial.solution, trial.mse);
+      path_.append(trial.stop.alpha, trial.solution, trial.deviance, trial.intercept);
     }
-    const bool ends = trial.too_large || (trial.stop.reported && is_last(trial));
+    const bool ends = trial.too_large || is_last(trial);
     next_ = ends ? std::ssize(stops_) : next_ + 1;
   }
 
   bool is_last(const Trial& trial) const {
+    if (!trial.stop.reported) return false;
+    const Expansion& loss = working_set_.loss();
     const bool is_deep = trial.stop.alpha < 1.001e-4 * stops_.front().alpha;
-    if (grid_.open_ended && is_deep && trial.mse > 1e-6 * total_) return true;
-    return grid_.relative && trial.mse <= kExactFit * total_;
+    if (grid_.open_ended && is_deep && trial.deviance > 1e-6 * loss.null_deviance()) return true;
+    return grid_.relative && is_saturated(trial.deviance);
+  }
+
+  bool is_saturated(double deviance) const {
+    const Expansion& loss = working_set_.loss();
+    return deviance <= (loss.is_exact() ? kExactFit : kSaturated) * loss.null_deviance();
   }
 
   bool too_large(const WorkingSet::Solution& solution) const {
@@ -149,7 +159,6 @@ class PathSolver {
 
   const Problem& problem_;
   const Grid& grid_;
-  double total_;  // y'y
   WorkingSet working_set_;
   std::vector<Stop> stops_;
   Index next_ = 0;
@@ -161,14 +170,27 @@ class PathSolver {
   Path path_;
 };
 
+Path on_raw_scale(Path path, const Design& design, double response_mean) {
+  for (Index t = 0; t < path.size(); ++t) {
+    path.intercepts[t] += response_mean;
+    for (Index k = path.starts[t]; k < path.starts[t + 1]; ++k) {
+      path.values[k] /= design.scales()[path.indices[k]];
+      path.intercepts[t] -= path.values[k] * design.means()[path.indices[k]];
+    }
+  }
+  return path;
+}
+
 }  // namespace
 
 void Path::reserve(Index models) {
-  alphas.reserve(models), mse.reserve(models), starts.reserve(models + 1);
+  alphas.reserve(models), starts.reserve(models + 1);
+  deviances.reserve(models), intercepts.reserve(models);
   indices.reserve(2 * models), values.reserve(2 * models);
 }
 
-void Path::append(double alpha, const WorkingSet::Solution& solution, double model_mse) {
+void Path::append(double alpha, const WorkingSet::Solution& solution, double deviance,
+                  double intercept) {
   const Index start = starts.back();
   indices.resize(start + solution.size());
   values.resize(start + solution.size());
@@ -176,24 +198,31 @@ void Path::append(double alpha, const WorkingSet::Solution& solution, double mod
   std::ranges::transform(solution, values.begin() + start, &WorkingSet::Term::coef);
   starts.push_back(std::ssize(indices));
   alphas.push_back(alpha);
-  mse.push_back(model_mse);
+  deviances.push_back(deviance);
+  intercepts.push_back(intercept);
 }
 
-Path solve_path(const Problem& problem, const Vector& y, const Grid& grid, Monitor& monitor) {
-  return PathSolver(problem, y, grid, monitor).run();
+Path solve_path(const Design& design, const Family& family, const PathSettings& settings,
+                Monitor& monitor) {
+  const Penalty penalty = family.response() ? settings.penalty : settings.penalty.without_jumps();
+  const Problem problem(design, penalty, settings.factors, settings.tolerance);
+  return PathSolver(problem, family, settings.grid, monitor).run();
 }
 
-std::vector<Path> solve_paths(const MatrixView& raw, const VectorView& y,
-                              const std::vector<Recipe>& recipes, const Penalty& penalty,
-                              const VectorView& factors, double tolerance, const Grid& grid,
+std::vector<Path> solve_paths(const MatrixView& raw, const Outcomes& outcomes,
+                              const std::vector<Recipe>& recipes, const PathSettings& settings,
                               Index threads, Monitor& monitor) {
   std::vector<Path> paths(recipes.size());
   parallel_for(std::ssize(recipes), threads, monitor, [&](Index i) {
     const Design design(raw, recipes[i]);
-    const Problem problem(design, penalty, factors, tolerance);
-    Path& path = paths[i] = solve_path(problem, design.response(y).values, grid, monitor);
-    for (Index k = 0; k < std::ssize(path.values); ++k) {
-      path.values[k] /= design.scales()[path.indices[k]];
+    const auto solve = [&](const Family& family, double response_mean) {
+      paths[i] = on_raw_scale(solve_path(design, family, settings, monitor), design, response_mean);
+    };
+    if (const Vector* y = std::get_if<Vector>(&outcomes)) {
+      auto [values, mean] = design.response(*y);
+      solve(Gaussian(design.rows(), std::move(values)), mean);
+    } else {
+      solve(*std::get<std::vector<const Family*>>(outcomes)[i], 0);
     }
   });
   return paths;

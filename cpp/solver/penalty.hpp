@@ -36,6 +36,14 @@ class Penalty {
                    0);
   }
 
+  // The same penalty, asking only for stationary points. A jump to a distant minimum is judged by
+  // the loss's curvature, which holds that far only for least squares.
+  Penalty without_jumps() const {
+    Penalty local = *this;
+    local.concavity_ = -kInfinity;
+    return local;
+  }
+
   bool has_ridge() const { return ridge_ > 0; }
   bool is_concave() const { return concavity_ > 0; }
 
@@ -52,6 +60,11 @@ class Penalty {
     const Piece& unit = pieces_[index];
     return {unit.start * level, index == last_ ? kInfinity : unit.end * level,
             unit.offset * level * level, unit.slope * level, unit.curvature + ridge_ * level};
+  }
+
+  double value(double size, double level) const {
+    const Piece part = piece(locate(size, level), level);
+    return part.offset + size * (part.slope + part.curvature * size / 2);
   }
 
   // A coefficient leaves zero when |gradient| exceeds this times the level. On a short column a

@@ -5,7 +5,7 @@
 
 namespace corrsel {
 
-// All of  min |y - Xb|²/2 + Σ penalty(b_j; alpha * factors_j)  but y and alpha.
+// All of  min loss(Xb) + Σ penalty(b_j; alpha * factors_j)  but the loss and alpha.
 // A factor of 0 leaves a column unpenalised, and infinity excludes it.
 struct Problem {
   Problem(const Design& design, const Penalty& penalty, const VectorView& factors,

@@ -9,16 +9,26 @@ namespace {
 constexpr int kMaxRounds = 1000;
 constexpr int kRoundsPerRefactor = 16;
 constexpr Index kUsualSize = 120;
+// The rounding error of a sum, relative to its terms.
+constexpr double kSumRounding = 4 * kEpsilon;
+// That of a family's residual, whose terms are about 1 and come of exponentials and running totals.
+constexpr double kFamilyRounding = 64 * kEpsilon;
+// A Newton step leaves about this part of the mismatch if the curvature is new,
+constexpr double kFreshContraction = 0.02;
+// and more than this only if it is of no more use. Under separation a new one leaves 1/e.
+constexpr double kStalledContraction = 0.6;
+// Factoring again costs about one round for this many active variables.
+constexpr double kVariablesPerRound = 10;
 
 }  // namespace
 
-WorkingSet::WorkingSet(const Problem& problem, Vector y, Monitor& monitor)
+WorkingSet::WorkingSet(const Problem& problem, const Family& family, Monitor& monitor)
     : problem_(problem),
       monitor_(monitor),
-      y_(std::move(y)),
-      y_norm_(y_.norm()),
+      loss_(family),
       cache_(problem.design),
-      active_(problem.penalty, y_, monitor) {
+      active_(problem.penalty, loss_, monitor),
+      null_norm_(residual().norm()) {
   for (Variables* list : {&members_, &inactive_, &merged_}) list->reserve(kUsualSize);
   add(problem.unpenalised);
 }
@@ -49,23 +59,80 @@ void WorkingSet::drop_inactive() {
 }
 
 bool WorkingSet::solve(double alpha) {
+  return loss_.is_exact() ? solve_quadratic(alpha) : solve_by_newton(alpha);
+}
+
+bool WorkingSet::solve_quadratic(double alpha) {
   for (int round = 1; round <= kMaxRounds; ++round) {
-    monitor_.check();
-    active_.finish(alpha, [&](const Variable& v) { return tolerance(v, alpha) / 16; });
-    double magnitude = y_norm_;
-    for (const Variable* v : active_.variables()) magnitude += std::abs(v->coef) * v->norm;
-    rounding_ = 4 * kEpsilon * magnitude;
-    if (!admit_inactive(alpha, round == 1) && !correct_active(alpha)) return true;
+    finish(alpha);
+    active_.update_residual();
+    const bool entered = admit_inactive(alpha, round == 1);
+    active_.update_gradients();
+    if (!entered && !correct_active(alpha)) return true;
     if (round % kRoundsPerRefactor == 0) active_.refactor();
   }
   return false;
+}
+
+// The curvature is kept, from one alpha to the next too, for as long as it serves.
+bool WorkingSet::solve_by_newton(double alpha) {
+  double last_mismatch = kInfinity;
+  for (int round = 1; round <= kMaxRounds; ++round) {
+    finish(alpha);
+    const bool fell = active_.recentre_if_lower(alpha);
+    active_.update_gradients();
+    const Mismatch mismatch = fell ? worst_mismatch(alpha) : Mismatch();
+    const bool settled = mismatch.in_tolerances <= 1;
+    // A copy of an active column shares its mismatch, which is no reason to enter.
+    const bool entered = admit_inactive(alpha, round == 1, settled ? 0 : mismatch.per_norm);
+    if (fell && settled && !entered) return true;
+    if (entered) active_.update_gradients();
+    if (!settled && last_mismatch < kInfinity) count_waste(mismatch.in_tolerances / last_mismatch);
+    if (fell && round % kRoundsPerRefactor == 0) renew_curvature();
+    last_mismatch = entered || !fell ? kInfinity : mismatch.in_tolerances;
+  }
+  return false;
+}
+
+// Renews the curvature once the rounds lost to its age have cost as much as renewing it does.
+void WorkingSet::count_waste(double contraction) {
+  wasted_rounds_ += std::max(1 - std::log(contraction) / std::log(kFreshContraction), 0.0);
+  const double cost = active_count() / kVariablesPerRound;
+  if (contraction >= kStalledContraction || wasted_rounds_ >= cost) renew_curvature();
+}
+
+void WorkingSet::renew_curvature() {
+  loss_.renew_curvature();
+  active_.refactor();
+  wasted_rounds_ = 0;
+}
+
+void WorkingSet::finish(double alpha) {
+  monitor_.check();
+  active_.finish(alpha, [&](const Variable& v) { return tolerance(v, alpha) / 16; });
+  double magnitude = 0;
+  for (const Variable* v : active_.variables()) magnitude += std::abs(v->coef) * v->norm;
+  // An error in a family's predictor is passed on by its curvature, which falls with the residual.
+  rounding_ = loss_.is_exact() ? kSumRounding * (null_norm_ + magnitude)
+                               : kFamilyRounding + kSumRounding * magnitude * residual().norm();
+}
+
+WorkingSet::Mismatch WorkingSet::worst_mismatch(double alpha) const {
+  Mismatch worst;
+  for (const Variable* v : active_.variables()) {
+    const double size = std::abs(v->mismatch());
+    worst = {std::max(worst.in_tolerances, size / tolerance(*v, alpha)),
+             std::max(worst.per_norm, size / v->norm)};
+  }
+  return worst;
 }
 
 // A fraction of alpha, or of the variable's own scale where that is smaller, but never less than
 // rounding allows.
 inline double WorkingSet::tolerance(const Variable& variable, double alpha) const {
   const double level = variable.factor > 0 ? alpha * std::min(variable.factor, 1.0) : alpha;
-  return problem_.tolerance * std::min(level, variable.norm * y_norm_) + rounding_ * variable.norm;
+  return problem_.tolerance * std::min(level, variable.norm * null_norm_) +
+         rounding_ * variable.norm;
 }
 
 // Positive if a variable at zero should leave it.
@@ -76,14 +143,17 @@ inline double WorkingSet::excess(const Variable& variable, double gradient, doub
 
 // One step of coordinate descent.
 void WorkingSet::descend(Variable& variable, double alpha) {
-  const double pull = variable.column.dot(residual()) + variable.curvature * variable.coef;
-  active_.move(variable,
-               problem_.penalty.minimise(pull, variable.curvature, alpha * variable.factor));
+  const double curvature = loss_.is_exact()
+                               ? variable.curvature
+                               : variable.column.dot(loss_.curve(variable.column.data()));
+  const double pull = variable.column.dot(residual()) + curvature * variable.coef;
+  active_.move(variable, problem_.penalty.minimise(pull, curvature, alpha * variable.factor));
 }
 
+// Leaves the gradients out of date. `least_excess` is for a column of norm 1.
 // The strongest enters first, so that columns which only echo it never enter at all.
 // Later rounds move the residual little, and pass over the columns that it cannot have brought in.
-bool WorkingSet::admit_inactive(double alpha, bool is_first_round) {
+bool WorkingSet::admit_inactive(double alpha, bool is_first_round, double least_excess) {
   if (is_first_round) {
     anchor_ = residual();
     for (Variable* member : members_) member->anchored_pull = kInfinity;
@@ -98,20 +168,20 @@ bool WorkingSet::admit_inactive(double alpha, bool is_first_round) {
   }
   inactive_.resize(count);
   gradients_.resize(inactive_.size());
-  dot_columns(columns_of(inactive_), std::ssize(inactive_), y_.size(), residual().data(),
+  dot_columns(columns_of(inactive_), std::ssize(inactive_), residual().size(), residual().data(),
               gradients_.data());
   entering_.clear();
   for (Index i = 0; i < std::ssize(inactive_); ++i) {
     if (is_first_round) inactive_[i]->anchored_pull = std::abs(gradients_[i]);
     const double over = excess(*inactive_[i], gradients_[i], alpha);
-    if (over > 0) entering_.emplace_back(over / inactive_[i]->norm, inactive_[i]);
+    const double norm = inactive_[i]->norm;
+    if (over > least_excess * norm) entering_.emplace_back(over / norm, inactive_[i]);
   }
   std::ranges::sort(entering_, {},
                     [](const auto& e) { return std::pair(-e.first, e.second->index); });
   for (const auto& [_, variable] : entering_) {
     if (excess(*variable, variable->column.dot(residual()), alpha) > 0) descend(*variable, alpha);
   }
-  active_.update_gradients();
   return !entering_.empty();
 }
 
@@ -152,6 +222,7 @@ void WorkingSet::restore(const Solution& solution) {
     const bool kept = term != solution.end() && term->index == member->index;
     active_.move(*member, kept ? (term++)->coef : 0);
   }
+  active_.recentre();
   active_.update_gradients();
 }
 

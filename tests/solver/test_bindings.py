@@ -12,6 +12,15 @@ DESIGN = core.Design(X, RECIPE)
 LASSO, GRID = core.Penalty.elastic_net(1, 0), core.Grid(np.array([1, 0.1]), True, False, 9)
 PATH = core.solve_path(DESIGN, X[:, 0], LASSO, FACTORS, GRID, 1e-7)
 CONSTRAINT = core.Constraint(np.ones((3, 1)), False, 0.5)
+LABELS = ROWS % 2.0
+FAMILY = core.Family.binomial(RECIPE, LABELS)
+HALF = core.Recipe(ROWS[:5], ONES[:5], True, True)
+ADJUSTED = core.Design(X, core.Recipe(ROWS, ONES, True, True, [0]))
+
+
+def solve_paths(families, recipes):
+    return core.solve_paths(X, families, recipes, LASSO, FACTORS, GRID, 1e-7, 1, None)
+
 
 CALLS = {
     "no rows": lambda: core.Design(X, core.Recipe(ROWS[:0], ONES[:0], True, True)),
@@ -32,6 +41,16 @@ CALLS = {
     "NaN factor": lambda: core.solve_path(DESIGN, ONES, LASSO, FACTORS * np.nan, GRID, 1e-7),
     "few factors": lambda: core.solve_paths(X, ONES, [RECIPE], LASSO, ONES, GRID, 1e-7, 1, None),
     "foreign path": lambda: core.score_path(core.Design(X[:, :1].copy(), RECIPE), ONES, PATH, True),
+    "few labels": lambda: core.Family.binomial(RECIPE, LABELS[1:]),
+    "one class": lambda: core.Family.binomial(RECIPE, ONES),
+    "NaN time": lambda: core.Family.cox(RECIPE, ONES * np.nan, LABELS, ROWS),
+    "event of 2": lambda: core.Family.cox(RECIPE, ONES, 2 * LABELS, ROWS),
+    "few strata": lambda: core.Family.cox(RECIPE, ONES, LABELS, ROWS[1:]),
+    "short columns": lambda: FAMILY.expand(X[1:], FACTORS),
+    "foreign family": lambda: core.refit(core.Design(X, HALF), FAMILY, ROWS[:1]),
+    "projected covariates": lambda: core.refit(ADJUSTED, FAMILY, ROWS[:1]),
+    "few families": lambda: solve_paths([FAMILY], [RECIPE, RECIPE]),
+    "family of other rows": lambda: solve_paths([FAMILY], [HALF]),
     "node too high": lambda: core.nodewise_mse(DESIGN, np.array([4]), FACTORS, 0.5, 1, None),
     "few variances": lambda: core.search_max(ONES, X, CONSTRAINT),
     "few directions": lambda: core.search_trace(ONES[:2], np.eye(2), CONSTRAINT),

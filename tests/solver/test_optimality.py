@@ -40,7 +40,7 @@ def test_simulated_designs(design, penalty):
 @pytest.mark.parametrize("name", ["riboflavin", "gasoline", "west"])
 def test_real_designs(name, penalty):
     X, y = real_data(name)
-    if y is None:
+    if y.dtype == "category":
         X, y, _ = datasets.plant_signals(X)
     assert_optimal(X, y, penalty)
 

@@ -40,6 +40,13 @@ class Penalty:
     @staticmethod
     def mcp(concavity: float, /) -> Penalty: ...
 
+class Family:
+    @staticmethod
+    def binomial(recipe: Recipe, labels: Array, /) -> Family: ...
+    @staticmethod
+    def cox(recipe: Recipe, times: Array, events: Array, strata: Indices, /) -> Family: ...
+    def expand(self, columns: Array, coef: Array, /) -> tuple[float, Array, Array]: ...
+
 class Grid:
     def __init__(
         self,
@@ -55,7 +62,9 @@ class Path:
     starts: Indices
     indices: Indices
     values: Array
-    mse: Array
+    intercepts: Array
+    deviances: Array
+    mse: Array  # the deviances, by their name under least squares
     unconverged: list[int]
     cut_off: bool
 
@@ -63,11 +72,17 @@ class Constraint:
     def __init__(self, loadings: Array, use_minimum: bool, threshold: float) -> None: ...
 
 def solve_path(
-    design: Design, y: Array, penalty: Penalty, factors: Array, grid: Grid, tolerance: float, /
+    design: Design,
+    y: Array | Family,
+    penalty: Penalty,
+    factors: Array,
+    grid: Grid,
+    tolerance: float,
+    /,
 ) -> Path: ...
 def solve_paths(
     X: Array,
-    y: Array,
+    y: Array | Sequence[Family],
     recipes: Sequence[Recipe],
     penalty: Penalty,
     factors: Array,
@@ -77,8 +92,8 @@ def solve_paths(
     progress: Callable[[int], object] | None,
     /,
 ) -> list[Path]: ...
-def score_path(design: Design, y: Array, path: Path, refit: bool, /) -> Path: ...
-def refit(design: Design, y: Array, support: Indices, /) -> Path: ...
+def score_path(design: Design, y: Array | Family, path: Path, refit: bool, /) -> Path: ...
+def refit(design: Design, y: Array | Family, support: Indices, /) -> Path: ...
 def nodewise_mse(
     design: Design,
     nodes: Indices,
