@@ -5,8 +5,9 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corrsel._input.data import read_data, read_response
+from corrsel._input.data import read_data
 from corrsel._input.limits import MAX_ALPHAS
+from corrsel._input.outcomes import Classes, Outcome, Survival, read_outcome
 from corrsel._input.parameters import (
     as_numbers,
     check_flag,
@@ -14,7 +15,8 @@ from corrsel._input.parameters import (
     check_number,
     check_option,
 )
-from corrsel._prepare.prepared import Prepared, prepare
+from corrsel._model.families import family_of
+from corrsel._prepare.prepared import Prepared, Response, prepare
 from corrsel._prepare.restore import Models, restore
 from corrsel._propose.solver import (
     GRID_SIZE,
@@ -35,6 +37,8 @@ def fit_path(
     y: Table,
     penalty: str = "lasso",
     *,
+    family: str = "gaussian",
+    strata: Table = None,
     alphas: int | ArrayLike = GRID_SIZE,
     alpha_min_ratio: float | None = None,
     l1_ratio: float = 0.5,
@@ -48,20 +52,27 @@ def fit_path(
 ) -> Path:
     """Solve a penalised regression along a grid of alphas.
 
-    Minimises ``|y - Xb|²/(2n) + Σ P(b_j; alpha * f_j)``, with penalty factors ``f``. At every
-    alpha, the optimality conditions of all the columns hold within ``tol * alpha``. SCAD and MCP
-    have local minima; the path follows the one that starts from the empty model.
+    Minimises ``deviance/(2n) + Σ P(b_j; alpha * f_j)``, with penalty factors ``f``. The deviance
+    is ``|y - Xb|²``, or minus twice the logistic or Cox log likelihood. At every alpha, the
+    optimality conditions of all the columns hold within ``tol * alpha``. SCAD and MCP have local
+    minima; the path follows the one that starts from the empty model.
 
     Parameters
     ----------
     X : array, data frame or sparse matrix of shape (n_samples, n_features)
-    y : array or series of shape (n_samples,)
+    y : array, series or data frame with n_samples rows
+        Numbers for "gaussian". Any two labels for "binomial". For "cox", a frame with ``time`` and
+        ``event``, or scikit-survival's structured array.
     penalty : {"lasso", "enet", "scad", "mcp"}
         The elastic net is scikit-learn's: ``alpha * (l1_ratio * |b| + (1 - l1_ratio) * b²/2)``.
-    alphas : int or array
-        A count gives a log-spaced grid from the smallest alpha with an empty model, which ends
-        early if y is fitted exactly. An array of positive values is solved in full, in descending
-        order.
+    family : {"gaussian", "binomial", "cox"}
+        Least squares, logistic regression, or Cox's model with Efron's rule for ties.
+    strata : array of shape (n_samples,), optional
+        For "cox": labels of groups that each have their own baseline hazard.
+    alphas : int, float or array
+        An integer, at least 2, is a count. It gives a log-spaced grid from the smallest alpha with
+        an empty model, which ends early if y is fitted exactly or, for "binomial" and "cox", once
+        99.9% of the deviance is explained. Positive values are solved in full, in descending order.
     alpha_min_ratio : float, optional
         Where an automatic grid ends, as a fraction of its start. By default 0.01 when there are
         fewer rows than columns, and 1e-4 otherwise.
@@ -74,6 +85,7 @@ def fit_path(
     sample_weight : array of shape (n_samples,), optional
         Relative: scaling all the weights changes nothing.
     fit_intercept : bool
+        Has no effect on a Cox model.
     standardize : bool
         Whether the penalty applies to columns scaled to ``x'x/n = 1``.
     max_features : int, optional
@@ -91,22 +103,31 @@ def fit_path(
     check_flag("standardize", standardize)
     check_number("tol", tol, "(0, 1)")
     data = read_data(X, sample_weight)
-    y = read_response(y, X, data)
+    outcome = read_outcome(family, y, X, data, strata)
     prepared = prepare(
         data,
         penalty_factor=penalty_factor,
         standardize=standardize,
-        fit_intercept=fit_intercept,
+        fit_intercept=fit_intercept or family == "cox",  # centring leaves its likelihood as it is
         as_given=True,
     )
-    response = prepared.response(y)
+    regression, response = _pose(prepared, outcome)
     grid = _make_grid(prepared, alphas, alpha_min_ratio, max_features)
-    path = Regression.of(prepared, response).solve(
-        make_penalty(penalty, l1_ratio, concavity), prepared.factors, grid, tol
-    )
+    path = regression.solve(make_penalty(penalty, l1_ratio, concavity), prepared.factors, grid, tol)
     warn_unconverged(path.alphas[path.unconverged].tolist())
     coef, intercept = restore(prepared, response, Models.of(path))
-    return Path(path.alphas, coef, intercept, data.columns.labels)
+    intercept = np.zeros_like(intercept) if family == "cox" else intercept + path.intercepts
+    classes = outcome.labels if isinstance(outcome, Classes) else None
+    return Path(path.alphas, coef, intercept, data.columns.labels, classes)
+
+
+def _pose(prepared: Prepared, outcome: Outcome) -> tuple[Regression, Response]:
+    """The problem to solve, and the response whose mean goes back into the intercept."""
+    if isinstance(outcome, Classes | Survival):
+        no_mean = prepared.response(np.zeros(len(prepared.X)))
+        return Regression(prepared.design, family_of(prepared, outcome)), no_mean
+    response = prepared.response(outcome)
+    return Regression.of(prepared, response), response
 
 
 def _make_grid(
@@ -118,7 +139,12 @@ def _make_grid(
     if min_ratio is not None:
         check_number("alpha_min_ratio", min_ratio, "[1e-12, 1)")
     if isinstance(alphas, Integral):
-        check_integer("alphas", alphas, 1, MAX_ALPHAS)
+        if alphas == 1:
+            raise ValueError(
+                "alphas=1 is a count, and a grid of one alpha holds only the empty model. For the "
+                "value 1, as in R's lambda = 1, pass alphas=[1.0]."
+            )
+        check_integer("alphas", alphas, 2, MAX_ALPHAS)
         fractions = (min_ratio or usual_min_ratio(prepared)) ** np.linspace(0, 1, int(alphas))
         return core.Grid(fractions, True, False, max_features)
     values = as_numbers("alphas", alphas, "(0, inf)")

@@ -2,7 +2,9 @@
 
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
+from numpy.typing import NDArray
 from scipy.sparse import csc_array
 from sklearn.exceptions import ConvergenceWarning
 
@@ -20,14 +22,18 @@ class Path:
     coef : scipy.sparse.csc_array of shape (n_features, n_alphas)
         Coefficients on the original scale of X.
     intercept : ndarray of shape (n_alphas,)
+        Zero for a Cox model, which has none.
     feature_names : ndarray of shape (n_features,) or None
         The column labels, if X was a data frame.
+    classes : ndarray of shape (2,) or None
+        For a logistic path, the two labels. The model is for the log odds of the second.
     """
 
     alphas: Array
     coef: csc_array
     intercept: Array
     feature_names: Labels | None = None
+    classes: NDArray[Any] | None = None
 
 
 def warn_unconverged(alphas: list[float], remark: str = "") -> None:

@@ -1,0 +1,191 @@
+"""Reads class labels and survival times, and tells which kind an outcome is."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corrsel._input.arrays import column_labels, is_pandas, to_floats
+from corrsel._input.data import Data, check_rows, read_response
+from corrsel._input.parameters import check_option
+from corrsel._support.types import Array, Indices, Mask, Table
+
+FAMILIES = ("gaussian", "binomial", "cox")
+_LISTED = 5  # values in a message: enough to recognise a coding
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Labels in sorted order, or that of their categories. Of two, the second is the case."""
+
+    labels: NDArray[Any]
+    codes: Indices  # for each row; -1 for a label that only rows of no weight have
+
+
+@dataclass(frozen=True)
+class Survival:
+    time: Array
+    event: Mask
+    strata: Indices
+
+
+Outcome: TypeAlias = Array | Classes | Survival
+
+
+def tell_family(y: Table) -> str:
+    """Survival times are "cox". Text, categories and any two values are "binomial"."""
+    if _survival_fields(y) is not None:
+        return "cox"
+    values = np.asarray(y).ravel()
+    is_two_valued = values.dtype.kind in "biufO" and len(_encode(values)[0]) == 2
+    return "binomial" if is_two_valued or _holds_labels(y) else "gaussian"
+
+
+def read_outcome(family: str, y: Table, X: Table, data: Data, strata: Table = None) -> Outcome:
+    check_option("family", family, FAMILIES)
+    if family == "cox":
+        return read_survival(y, X, data, strata)
+    if strata is not None:
+        raise ValueError(f"strata are for family='cox' only; got family={family!r}.")
+    if _survival_fields(y) is not None:
+        raise ValueError(f"y holds survival times, which need family='cox'; got {family!r}.")
+    if family == "gaussian":
+        if _holds_labels(y):
+            raise ValueError(
+                "y must be one numeric column, but it holds text or categories. For two classes, "
+                "pass family='binomial'."
+            )
+        return read_response(y, X, data)
+    classes = read_classes(y, X, data)
+    if len(classes.labels) > 2:
+        raise ValueError(
+            f"family='binomial' needs two classes, but y has {len(classes.labels)}: "
+            f"{_listed(classes.labels)}. Fit one against the rest, as in y == label."
+        )
+    return classes
+
+
+def read_classes(y: Table, X: Table, data: Data) -> Classes:
+    """Two or more classes, among the rows that have weight."""
+    labels, codes = _read_labels("y", y, X, data)
+    present = np.unique(codes[data.weights > 0])
+    if len(present) < 2:
+        raise ValueError(
+            f"y has only one class, {_listed(labels[present])}{_among(data)}. At least two are "
+            "needed: check how the rows were chosen."
+        )
+    renumbered = np.full(len(labels), -1)
+    renumbered[present] = np.arange(len(present))
+    return Classes(labels[present], renumbered[codes])
+
+
+def read_survival(y: Table, X: Table, data: Data, strata: Table = None) -> Survival:
+    fields = _survival_fields(y)
+    if fields is None:
+        names = _field_names(y)
+        raise ValueError(
+            "A survival outcome is a data frame with the columns 'time' and 'event', or "
+            "scikit-survival's structured array; got "
+            + (f"the columns {_listed(names)}." if names else f"a {type(y).__name__}.")
+        )
+    check_rows("y", y, y.shape, X, data.X.shape)
+    time, event = _read_time(y[fields[0]]), _read_event(y[fields[1]], X, data)
+    if strata is None:
+        return Survival(time, event, np.zeros(len(time), dtype=np.intp))
+    return Survival(time, event, _read_labels("strata", strata, X, data)[1])
+
+
+def _read_time(column: Table) -> Array:
+    if np.asarray(column).dtype.kind in "mM" or _holds_labels(column):
+        raise ValueError(
+            "The time in y must be numbers, such as days since entry, but it holds text, "
+            "categories, dates or durations. Convert it first."
+        )
+    time = to_floats("y", column)
+    _refuse_rows("y", ~np.isfinite(time), column, "missing or infinite time(s)", "Drop those rows.")
+    _refuse_rows("y", time < 0, column, "negative time(s)", "Times count from entry to the study.")
+    return time
+
+
+def _read_event(column: Table, X: Table, data: Data) -> Mask:
+    labels, codes = _read_labels("The event in y", column, X, data)
+    if not set(labels.tolist()) <= {0, 1}:
+        raise ValueError(
+            "The event in y must be 1 or True for an event, and 0 or False for a censored time; "
+            f"got {_listed(labels)}. Say which code is the event, as in status == code."
+        )
+    event = labels.astype(bool)[codes]
+    if not event[data.weights > 0].any():
+        raise ValueError(
+            f"y has no events{_among(data)}: every time is censored, so there is nothing to fit. "
+            "Check that 1 or True marks an event."
+        )
+    return event
+
+
+def _read_labels(name: str, table: Table, X: Table, data: Data) -> tuple[NDArray[Any], Indices]:
+    import pandas as pd
+
+    column = table.squeeze(axis=1) if is_pandas(table) and table.ndim == 2 else table
+    values = np.asarray(column)
+    if values.dtype.kind in "US" and not isinstance(column, np.ndarray):
+        values = np.asarray(column, dtype=object)  # in a list, one string turns NaN into text
+    if values.ndim == 0 or values.size != len(values) or values.dtype.names:
+        raise ValueError(f"{name} must be one column of labels; got shape {values.shape}.")
+    check_rows(name, table, values.shape, X, data.X.shape)
+    labels, codes = _encode(pd.Categorical(column) if _is_categorical(column) else values.ravel())
+    missing = (codes < 0) | np.ma.getmask(table).ravel()
+    _refuse_rows(name, missing, table, "missing value(s)", "Drop those rows.")
+    return labels, codes
+
+
+def _encode(values: Any) -> tuple[NDArray[Any], Indices]:
+    """The distinct values in order, and each row's place among them; -1 where it is missing."""
+    import pandas as pd
+
+    codes, labels = pd.factorize(values, sort=True)
+    return np.asarray(labels), codes
+
+
+def _field_names(y: Table) -> list[Any] | None:
+    labels = column_labels(y)
+    names = y.dtype.names if isinstance(y, np.ndarray) else labels
+    return None if names is None else list(names)
+
+
+def _survival_fields(y: Table) -> tuple[str, str] | None:
+    """The names of the time and the event."""
+    names = _field_names(y) or []
+    if "time" in names and "event" in names:
+        return "time", "event"
+    # scikit-survival takes any two names, with the event first.
+    if isinstance(y, np.ndarray) and len(names) == 2 and y.dtype[0].kind == "b":
+        return names[1], names[0]
+    return None
+
+
+def _is_categorical(column: Table) -> bool:
+    return str(getattr(column, "dtype", "")) == "category"
+
+
+def _holds_labels(column: Table) -> bool:
+    values = np.asarray(column)
+    if values.dtype.kind == "O" and any(isinstance(value, str | bytes) for value in values.flat):
+        return True
+    return values.dtype.kind in "US" or _is_categorical(column)
+
+
+def _refuse_rows(name: str, bad: Mask, table: Table, what: str, cure: str) -> None:
+    if bad.any():
+        row = table.index.tolist()[bad.argmax()] if is_pandas(table) else int(bad.argmax())
+        raise ValueError(f"{name} has {bad.sum()} {what}, the first at row {row!r}. {cure}")
+
+
+def _listed(values: Any) -> str:
+    shown = np.asarray(values, dtype=object)[:_LISTED]
+    return ", ".join(map(repr, shown)) + ", ..." * (len(values) > _LISTED)
+
+
+def _among(data: Data) -> str:
+    return "" if data.weights.all() else " among the rows with positive weight"
