@@ -111,9 +111,9 @@ def fit_path(
         fit_intercept=fit_intercept or family == "cox",  # centring leaves its likelihood as it is
         as_given=True,
     )
-    regression, response = _pose(prepared, outcome)
     grid = _make_grid(prepared, alphas, alpha_min_ratio, max_features)
-    path = regression.solve(make_penalty(penalty, l1_ratio, concavity), prepared.factors, grid, tol)
+    shape = make_penalty(penalty, l1_ratio, concavity)
+    path, response = _solve(prepared, outcome, shape, grid, tol)
     warn_unconverged(path.alphas[path.unconverged].tolist())
     coef, intercept = restore(prepared, response, Models.of(path))
     intercept = np.zeros_like(intercept) if family == "cox" else intercept + path.intercepts
@@ -121,13 +121,16 @@ def fit_path(
     return Path(path.alphas, coef, intercept, data.columns.labels, classes)
 
 
-def _pose(prepared: Prepared, outcome: Outcome) -> tuple[Regression, Response]:
-    """The problem to solve, and the response whose mean goes back into the intercept."""
+def _solve(
+    prepared: Prepared, outcome: Outcome, penalty: core.Penalty, grid: core.Grid, tolerance: float
+) -> tuple[core.Path, Response]:
+    """The path, and the response whose mean goes back into the intercept."""
+    settings = penalty, prepared.factors, grid, tolerance
     if isinstance(outcome, Classes | Survival):
         no_mean = prepared.response(np.zeros(len(prepared.X)))
-        return Regression(prepared.design, family_of(prepared, outcome)), no_mean
+        return core.solve_path(prepared.design, family_of(prepared, outcome), *settings), no_mean
     response = prepared.response(outcome)
-    return Regression.of(prepared, response), response
+    return Regression.of(prepared, response).solve(*settings), response
 
 
 def _make_grid(

@@ -50,10 +50,10 @@ def deep_grid(prepared: Prepared, max_features: int) -> core.Grid:
 
 @dataclass(frozen=True)
 class Regression:
-    """A design and a response or a family, in the form that is quickest to solve and score."""
+    """A design and a response, in the form that is quickest to solve and score."""
 
     design: core.Design
-    y: Array | core.Family
+    y: Array
 
     @classmethod
     def of(cls, prepared: Prepared, response: Response) -> "Regression":
@@ -79,7 +79,7 @@ class Regression:
         return core.score_path(self.design, self.y, path, refit)
 
     def refitted(self, penalty: str, factors: Array, grid: core.Grid) -> core.Path:
-        """The unpenalised fit on each support of a penalty's path."""
+        """Least squares on each support of a penalty's path."""
         return self.score(self.solve(make_penalty(penalty), factors, grid), refit=True)
 
 
