@@ -8,18 +8,19 @@ import sys
 from dataclasses import replace
 
 from bench import peers
-from bench.speed.inputs import INPUTS, make_problem
+from bench.speed.inputs import make_problem
 from bench.speed.report import LEGEND, Row, format_suite, format_timing
 from bench.speed.runner import Effort, measure
 from bench.speed.suites import SUITES, Suite
 from bench.tables import publish
 
+_INPUTS = dict.fromkeys(name for suite in SUITES.values() for name in suite.inputs)
 _SOLVERS = {solver.name: solver for suite in SUITES.values() for solver in suite.solvers}
 
 
 def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m bench.speed", description=__doc__)
-    for flag, names in (("--suites", SUITES), ("--inputs", INPUTS), ("--solvers", _SOLVERS)):
+    for flag, names in (("--suites", SUITES), ("--inputs", _INPUTS), ("--solvers", _SOLVERS)):
         parser.add_argument(
             flag, nargs="+", choices=names, default=list(names), metavar="NAME", help="%(choices)s"
         )
@@ -54,7 +55,7 @@ def _narrow(suite: Suite, options: argparse.Namespace) -> Suite:
 
 def _run_row(suite: Suite, name: str, effort: Effort) -> Row:
     """Run all solvers on one input before the next, so that a change of load affects all alike."""
-    row = Row(make_problem(name), {})
+    row = Row(make_problem(name, suite.family), {})
     for solver in suite.solvers:
         row.timings[solver] = timing = measure(solver, row.problem, suite.penalty, effort)
         print(f"{suite.title}, {name}, {solver.name}: {format_timing(timing)}", file=sys.stderr)

@@ -2,9 +2,9 @@
 
 Each imports its own package, as corrsel and the peers are in different environments. A path call
 returns a function that gives its dense features x alphas coefficients, so that the conversion is
-not timed. The data are standardised already: peers skip that step and the intercept, and corrsel
-runs with its defaults. Every peer keeps its default tolerance, and works from the Gram matrix
-when n > p if it can.
+not timed. The data are standardised already: peers skip that step and any intercept but
+the logistic one, and corrsel runs with its defaults. Every peer keeps its default tolerance, and
+works from the Gram matrix when n > p if it can.
 """
 
 from collections.abc import Callable
@@ -20,6 +20,19 @@ def corrsel_path(X: Array, y: Array, alphas: Array, penalty: str) -> Coefficient
     from corrsel import fit_path
 
     return fit_path(X, y, penalty=penalty, alphas=alphas).coef.toarray
+
+
+def corrsel_binomial(X: Array, y: Array, alphas: Array, penalty: str) -> Coefficients:
+    from corrsel import fit_path
+
+    return fit_path(X, y, penalty, family="binomial", alphas=alphas).coef.toarray
+
+
+def corrsel_cox(X: Array, y: Array, alphas: Array, penalty: str) -> Coefficients:
+    from corrsel import fit_path
+
+    outcome = np.rec.fromarrays([y > 0, np.abs(y)], names="event,time")
+    return fit_path(X, outcome, penalty, family="cox", alphas=alphas).coef.toarray
 
 
 def corrsel_stability(X: Array, y: Array, *_: object) -> None:
@@ -43,13 +56,32 @@ def corrsel_spike_slab(X: Array, y: Array, *_: object) -> None:
 def adelie_path(X: Array, y: Array, alphas: Array, _: str) -> Coefficients:
     import adelie
 
-    options = {"lmda_path": alphas, "early_exit": False, "progress_bar": False}
+    options = _adelie_options(alphas)
     if _is_tall(X):
         gram = (X.T @ X / len(y)).T  # symmetric, so this is Fortran order without a copy
         state = adelie.gaussian_cov(gram, y @ X / len(y), **options)
     else:
         state = adelie.grpnet(X, adelie.glm.gaussian(y), intercept=False, **options)
     return lambda: state.betas.toarray().T
+
+
+def adelie_binomial(X: Array, y: Array, alphas: Array, _: str) -> Coefficients:
+    import adelie
+
+    state = adelie.grpnet(X, adelie.glm.binomial(y), **_adelie_options(alphas))
+    return lambda: state.betas.toarray().T
+
+
+def adelie_cox(X: Array, y: Array, alphas: Array, _: str) -> Coefficients:
+    import adelie
+
+    likelihood = adelie.glm.cox(np.zeros_like(y), np.abs(y), (y > 0).astype(np.float64))
+    state = adelie.grpnet(X, likelihood, intercept=False, **_adelie_options(alphas))
+    return lambda: state.betas.toarray().T
+
+
+def _adelie_options(alphas: Array) -> dict[str, object]:
+    return {"lmda_path": alphas, "early_exit": False, "progress_bar": False}
 
 
 def pycasso_path(X: Array, y: Array, alphas: Array, penalty: str) -> Coefficients:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import zscore
 
+from bench.speed.optimality import residuals
 from corrsel import datasets
 
 Array = NDArray[np.float64]
@@ -15,16 +16,24 @@ Array = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Problem:
-    """Standardised columns, a centred response, and 100 alphas down to 0.01 of the first."""
+    """Standardised columns, an outcome, and 100 alphas down to 0.01 of the first.
+
+    y is a centred response, labels of 0 or 1, or survival times that are negative if censored.
+    """
 
     name: str
     X: Array
     y: Array
     alphas: Array
+    family: str = "gaussian"
 
     @property
     def is_wide(self) -> bool:
         return self.X.shape[1] >= 10 * self.X.shape[0]
+
+    @property
+    def is_held_out(self) -> bool:
+        return self.name in (*HELD_OUT, *HELD_OUT_STUDIES)
 
 
 def _genotypes() -> tuple[Array, Array, Array]:
@@ -57,10 +66,27 @@ HELD_OUT: _Makers = {
 
 INPUTS = MAIN | HELD_OUT
 
+# Studies with a real outcome of the family. Any other input gets one drawn from its signals.
+STUDIES = {"binomial": ("alon", "golub", "chowdary", "west"), "cox": ("vdv",)}
+HELD_OUT_STUDIES = ("west",)
 
-def make_problem(name: str) -> Problem:
+
+def make_problem(name: str, family: str = "gaussian") -> Problem:
     """Build an input, standardised here so that no peer spends time on it or does it otherwise."""
-    X, y = (np.asarray(values, dtype=np.float64) for values in INPUTS[name]()[:2])
-    X, y = zscore(X), y - y.mean()
-    first_alpha = np.abs(y @ X).max() / len(y)
-    return Problem(name, X, y, first_alpha * np.geomspace(1, 0.01, 100))
+    if name in STUDIES.get(family, ()):
+        X, y = datasets.load(name)
+    else:
+        X, y, *coef = INPUTS[name]()
+        if family != "gaussian":
+            y = {"binomial": datasets.draw_labels, "cox": datasets.draw_survival}[family](X, *coef)
+    X, y = zscore(np.asarray(X, dtype=np.float64)), _encode(y, family)
+    first_alpha = np.abs(X.T @ residuals(np.zeros((len(y), 1)), y, family)).max() / len(y)
+    return Problem(name, X, y, first_alpha * np.geomspace(1, 0.01, 100), family)
+
+
+def _encode(y: Any, family: str) -> Array:
+    if family == "cox":
+        return np.where(y["event"], y["time"], -y["time"])
+    if family == "binomial":
+        return np.unique(y, return_inverse=True)[1].astype(np.float64)
+    return np.asarray(y - y.mean(), dtype=np.float64)

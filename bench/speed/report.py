@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from bench.speed.inputs import HELD_OUT, Problem
+from bench.speed.inputs import Problem
 from bench.speed.runner import Solver, Timing
 from bench.speed.suites import Suite
 from bench.tables import number, table
@@ -27,7 +27,7 @@ class Row:
 _GROUPS: dict[str, Callable[[Problem], bool]] = {
     "all": lambda problem: True,
     "wide": lambda problem: problem.is_wide,
-    "wide and held out": lambda problem: problem.is_wide and problem.name in HELD_OUT,
+    "wide and held out": lambda problem: problem.is_wide and problem.is_held_out,
 }
 
 
@@ -107,5 +107,5 @@ def _mean_speedup(rows: list[Row], ours: Solver, is_rival: _Rivals) -> str:
 
 
 def _label(problem: Problem) -> str:
-    mark = "*" if problem.name in HELD_OUT else ""
+    mark = "*" if problem.is_held_out else ""
     return f"{problem.name}{mark}, {problem.X.shape[0]} x {problem.X.shape[1]}"

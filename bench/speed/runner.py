@@ -94,5 +94,5 @@ def _read_timing(folder: Path, problem: Problem, penalty: str) -> Timing:
     if not (folder / "coef").exists():
         return Timing(seconds)
     coef = np.fromfile(folder / "coef").reshape(-1, problem.X.shape[1]).T
-    violation = worst_violation(problem.X, problem.y, problem.alphas, coef, penalty)
+    violation = worst_violation(problem.X, problem.y, problem.alphas, coef, penalty, problem.family)
     return Timing(seconds, violation, unsolved=len(problem.alphas) - coef.shape[1])

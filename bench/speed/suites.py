@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bench.speed.inputs import INPUTS
+from bench.speed.inputs import INPUTS, STUDIES
 from bench.speed.runner import Solver
 
 
@@ -15,6 +15,7 @@ class Suite:
     solvers: tuple[Solver, ...]
     penalty: str = "lasso"
     against_each_peer: bool = False
+    family: str = "gaussian"
 
 
 _ANY_PENALTY = (
@@ -35,11 +36,25 @@ _STABSEL = Solver("stabsel", "r", "stabsel")
 _NOT_WIDE = ("gasoline", "wheat", "tall", "exchangeable")
 _WIDE = tuple(name for name in INPUTS if name not in _NOT_WIDE)
 _RESAMPLED = ("independent", "riboflavin")
+_SIMULATED = ("independent", "block", "factor", "autoregressive", "genotypes", "subramanian")
+
+
+def _family_suite(title: str, family: str) -> Suite:
+    solvers = (
+        Solver("corrsel-C", "corrsel", f"corrsel_{family}", order="C"),
+        Solver("corrsel-F", "corrsel", f"corrsel_{family}"),
+        Solver("glmnet", "r", f"glmnet_{family}"),
+        Solver("adelie", "python", f"adelie_{family}"),
+    )
+    return Suite(title, STUDIES[family] + _SIMULATED, solvers, family=family)
+
 
 SUITES = {
     "lasso": Suite("Lasso path", tuple(INPUTS), _ANY_PENALTY + _LASSO_ONLY),
     "scad": Suite("SCAD path", _WIDE, _ANY_PENALTY, penalty="scad"),
     "mcp": Suite("MCP path", _WIDE, _ANY_PENALTY, penalty="mcp"),
+    "logistic": _family_suite("Logistic Lasso path", "binomial"),
+    "cox": _family_suite("Cox Lasso path", "cox"),
     "stability": Suite(
         "Stability selection, 100 half-samples, q = 10",
         _RESAMPLED,

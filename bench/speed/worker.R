@@ -14,6 +14,15 @@ glmnet_path <- function() {
   glmnet::glmnet(X, y, lambda = alphas, standardize = FALSE, intercept = FALSE)
 }
 
+glmnet_binomial <- function() {
+  glmnet::glmnet(X, y, family = "binomial", lambda = alphas, standardize = FALSE)
+}
+
+glmnet_cox <- function() {
+  outcome <- cbind(time = abs(y), status = y > 0)
+  glmnet::glmnet(X, outcome, "cox", lambda = alphas, standardize = FALSE, cox.ties = "efron")
+}
+
 stabsel <- function() {
   stabs::stabsel(X, y, fitfun = stabs::glmnet.lasso, q = 10, cutoff = 0.6, papply = lapply)
 }
