@@ -1,6 +1,7 @@
 #include "scoring/scorer.hpp"
 
 #include <span>
+#include <stdexcept>
 
 #include "common/cholesky.hpp"
 #include "common/kernels.hpp"
@@ -98,22 +99,19 @@ class Scorer {
   }
 
   // Turns minus the gradient into Newton's step, and returns the fall in deviance that it promises.
-  // A column that adds no curvature to those before it stays where it is.
   double solve_hessian(Vector& step) {
     const Matrix hessian = family_->hessian(columns_);
-    Indices moving;
     hessian_factor_.clear();
     for (Index j = 0; j < step.size(); ++j) {
-      Vector cross = hessian(moving, j);
-      const double damping =
-          kLeastCurvature * Vector::Map(columns_[j], fitted_.size()).squaredNorm();
-      if (hessian_factor_.append(cross, hessian(j, j) + damping)) moving.push_back(j);
+      const double unit = Vector::Map(columns_[j], fitted_.size()).squaredNorm();
+      // A column that adds no curvature to those before it gets plenty, and so hardly moves.
+      for (const double damping : {kLeastCurvature * unit, unit}) {
+        Vector cross = hessian.col(j).head(j);
+        if (hessian_factor_.append(cross, hessian(j, j) + damping)) break;
+      }
+      if (hessian_factor_.size() == j) throw std::overflow_error("the refit has overflowed");
     }
-    Vector part = step(moving);
-    const double promised = moving.empty() ? 0 : hessian_factor_.solve(part);
-    step.setZero();
-    step(moving) = part;
-    return promised;
+    return hessian_factor_.solve(step);
   }
 
   Vector downhill() const {

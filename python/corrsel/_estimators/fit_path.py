@@ -147,7 +147,7 @@ def _make_grid(
                 "alphas=1 is a count, and a grid of one alpha holds only the empty model. For the "
                 "value 1, as in R's lambda = 1, pass alphas=[1.0]."
             )
-        check_integer("alphas", alphas, 2, MAX_ALPHAS)
+        check_integer("alphas", alphas, 1, MAX_ALPHAS)
         fractions = (min_ratio or usual_min_ratio(prepared)) ** np.linspace(0, 1, int(alphas))
         return core.Grid(fractions, True, False, max_features)
     values = as_numbers("alphas", alphas, "(0, inf)")

@@ -51,7 +51,7 @@ def read_outcome(family: str, y: Table, X: Table, data: Data, strata: Table = No
     if _survival_fields(y) is not None:
         raise ValueError(f"y holds survival times, which need family='cox'; got {family!r}.")
     if family == "gaussian":
-        if _holds_labels(y):
+        if _holds_labels(y) and not isinstance(y, str):  # a column's name has its own message
             raise ValueError(
                 "y must be one numeric column, but it holds text or categories. For two classes, "
                 "pass family='binomial'."
