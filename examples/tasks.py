@@ -37,8 +37,8 @@ tuned = corrsel.PenalizedRegression(criterion="cv", cv=GroupKFold(5), one_standa
 print(tuned.fit(X, y, groups=subjects).tuning_table().query("chosen"))
 
 # %% Probabilities
-bayes = corrsel.SpikeSlabRegression(fdr=0.1, covariates=adjust.columns).fit(X, y)
-print(bayes.summary()["probability"], bayes.expected_false_, bayes.groups_)
+bayes = corrsel.SpikeSlabRegression(covariates=adjust.columns).fit(X, y)
+print(bayes.signals(fdr=0.1), bayes.noise_, bayes.predict_interval(X[:3]), sep="\n")
 
 # %% Agreement
 stable = corrsel.StabilitySelection(corrsel.PenalizedRegression("mcp"), covariates=adjust.columns)

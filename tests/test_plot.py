@@ -200,7 +200,8 @@ def test_spectrum_parts_the_directions_and_stops_above_the_threshold(data):
 
 def test_correlations_are_weighted_and_partial(data):
     X, y = data
-    weights = np.random.default_rng(0).uniform(0.5, 2, len(y))
+    weights, first = np.random.default_rng(0).uniform(0.5, 2, len(y)), X["Größe é"]
+    X = X.assign(echo=np.random.default_rng(1).normal(first, first.std()))
     model = corrsel.PenalizedRegression(covariates="g7").fit(X, y, weights)
     ax = plot.correlations(model, X, sample_weight=weights)
     names = names_on(ax)
@@ -210,7 +211,7 @@ def test_correlations_are_weighted_and_partial(data):
     np.testing.assert_allclose(ax.images[0].get_array(), partial[:-1, :-1] / np.outer(scale, scale))
 
     table = model.summary(0).drop("g7")
-    assert names[:3] == [table.index[0], *table["stand_ins"].iloc[0].split(", ")[:2]]
+    assert names[:2] == [table.index[0], table["stand_ins"].iloc[0]] == [names[0], "echo"]
     bold = [text.get_text() for text in ax.get_yticklabels() if text.get_fontweight() == "bold"]
     assert bold == table.index.tolist()
 

@@ -78,6 +78,7 @@ void bind_prepare(py::module_& module);
 void bind_solver(py::module_& module);
 void bind_shifting(py::module_& module);
 void bind_screening(py::module_& module);
+void bind_model(py::module_& module);
 void bind_sampler(py::module_& module);
 
 }  // namespace corrsel::bindings

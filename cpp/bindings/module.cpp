@@ -27,6 +27,7 @@ PYBIND11_MODULE(CORRSEL_MODULE, module) {
   bind_solver(module);
   bind_shifting(module);
   bind_screening(module);
+  bind_model(module);
   bind_sampler(module);
   module.def("for_each", &for_each);
 }

@@ -42,6 +42,17 @@ py::array_t<double> dense(const Design& design) {
   return array;
 }
 
+// The columns over their norms, in float32.
+py::array_t<float> rough_units(const Design& design) {
+  py::array_t<float> array({design.rows(), design.cols()});
+  auto out = Panels::Vectors::Map(array.mutable_data(), design.rows(), design.cols());
+  {
+    const py::gil_scoped_release no_gil;
+    design.panels().write_dense(out);
+  }
+  return array;
+}
+
 Matrix multiply(const Design& design, const Matrix& vectors) {
   require(vectors.rows() == design.rows(), "need one value a row");
   const py::gil_scoped_release no_gil;
@@ -69,6 +80,7 @@ void bind_prepare(py::module_& module) {
       .def("response", &response)
       .def("columns", &columns)
       .def("dense", &dense)
+      .def("rough_units", &rough_units)
       .def("multiply", &multiply)
       .def("copy_labels", &copy_labels);
 }

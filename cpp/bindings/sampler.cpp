@@ -1,94 +1,95 @@
 #include "sampler/sampler.hpp"
 
-#include <set>
-
-#include "bindings/prepare.hpp"
+#include "bindings/model.hpp"
+#include "sampler/nests.hpp"
 
 namespace corrsel::bindings {
 namespace {
 
-bool are_distinct(const Indices& indices) {
-  return std::set(indices.begin(), indices.end()).size() == indices.size();
-}
+// A posterior with its draws laid end to end. Draw i has the terms from starts[i] to starts[i + 1].
+struct Samples {
+  explicit Samples(const Posterior& posterior)
+      : probabilities(posterior.probabilities),
+        standard_errors(posterior.standard_errors),
+        rounds(posterior.rounds) {
+    for (const Draw& draw : posterior.draws) {
+      for (const Term& term : draw.state.terms) terms.push_back(term.index);
+      starts.push_back(std::ssize(terms));
+      means.insert(means.end(), draw.mean.begin(), draw.mean.end());
+      coefficients.insert(coefficients.end(), draw.coefficients.begin(), draw.coefficients.end());
+      entries.insert(entries.end(), draw.state.entry.begin(), draw.state.entry.end());
+      profiles.push_back(draw.state.profile);
+      sigmas.push_back(draw.sigma);
+    }
+  }
 
-// The priors as Python gives them. See Slab and SupportPrior.
-struct Priors {
-  std::vector<Slab> slabs;
-  Vector log_size_prior;
-  RowMatrix profiles;
-  Vector log_shares;
+  Vector probabilities, standard_errors;
+  Index rounds;
+  Indices starts{0}, terms, entries, profiles;
+  std::vector<double> means, coefficients, sigmas;
 };
 
-void check_priors(const Priors& priors, Index columns) {
-  require(!priors.slabs.empty() && priors.slabs[0].signs == Slab::Signs::kNone,
-          "the first slab must have no shared magnitude");
-  for (const Slab& slab : priors.slabs) {
-    const Eigen::Array2d ridges(slab.ridge, slab.magnitude_ridge);
-    require((ridges >= 1e-12 && ridges <= 1e12).all() && std::isfinite(slab.log_prior),
-            "a slab is out of range");
+Samples sample(Noise& noise, const Prior& prior, const IndexArray& row_array,
+               const std::vector<State>& starts, const std::vector<State>& pairs,
+               const Vector& tolerances, std::uint64_t seed, Index threads,
+               const py::object& progress) {
+  const Indices rows = to_indices(row_array);
+  require(all_below(rows, noise.design().rows()) &&
+              std::ranges::adjacent_find(rows, std::greater_equal()) == rows.end(),
+          "rows must ascend, and be in range");
+  require(!starts.empty() && tolerances.size() > 0, "need a start and a round");
+  for (const auto* states : {&starts, &pairs}) {
+    for (const State& state : *states) {
+      check_state(noise, prior, state);
+      for (const Index term : state.indices()) {
+        require(
+            !noise.is_row(term) || std::ranges::binary_search(rows, term - noise.design().cols()),
+            "a start has a row that may not be wild");
+      }
+    }
   }
-  const Index max_size = priors.log_size_prior.size() - 1;
-  require(max_size >= 1 && max_size <= columns, "the largest size is out of range");
-  require(priors.profiles.rows() > 0 && priors.profiles.cols() >= columns,
-          "need one weight a column in every profile");
-  require((priors.profiles.array() >= 1e-12 && priors.profiles.array() <= 1).all(),
-          "a profile's weights are out of range");
-  require(priors.log_shares.size() == priors.profiles.rows() + 1,
-          "need one share a profile, and one for anchors");
-  require(priors.log_size_prior.allFinite() &&
-              priors.log_shares.head(priors.profiles.rows()).allFinite() &&
-              priors.log_shares.tail(1)[0] <= 0,
-          "log probabilities must be finite");
+  const auto work = [&](Monitor& monitor) {
+    Columns columns(noise, rows, monitor);
+    const Schedule schedule{tolerances, seed, threads};
+    return Samples(sample_posterior({noise, prior, columns}, {starts, pairs}, schedule, monitor));
+  };
+  return monitored(work, progress);
 }
 
-Posterior sample(const Design& design, const VectorView& y, Index dof, const Priors& priors,
-                 const std::vector<Indices>& starts, const Vector& tolerances, std::uint64_t seed,
-                 Index threads, const py::object& progress) {
-  const Vector response = padded_response(design, y);
-  require(response.norm() > 0 && std::isfinite(response.norm()), "the response must vary");
-  require(dof > 0, "need a degree of freedom");
-  require((design.norms().array() > 0).all(), "columns must vary");
-  check_priors(priors, design.cols());
-  require(!starts.empty() && tolerances.size() > 0, "need a start and a round");
-  for (const Indices& start : starts) {
-    require(all_below(start, design.cols()) && are_distinct(start) &&
-                std::ssize(start) < priors.log_size_prior.size(),
-            "a start is out of range");
-  }
-  return monitored(
-      [&](Monitor& monitor) {
-        Columns view(design, response);
-        const Target target{
-            view,
-            dof,
-            priors.slabs,
-            {design.cols(), priors.log_size_prior, priors.profiles, priors.log_shares}};
-        return sample_posterior(target, starts, {tolerances, seed, threads}, monitor);
-      },
-      progress);
+std::vector<Nest> nests(Eigen::MatrixXf units, Vector probabilities, std::vector<Indices> draws) {
+  require(units.cols() == probabilities.size() && !draws.empty(), "need probabilities and draws");
+  for (const Indices& draw : draws)
+    require(all_below(draw, units.cols()), "a draw is out of range");
+  const Contenders contenders{std::move(units), std::move(probabilities), std::move(draws)};
+  return monitored([&](Monitor& monitor) { return grow_nests(contenders, monitor); });
+}
+
+template <auto kMember>
+auto field(const Samples& samples) {
+  return to_array(samples.*kMember);
 }
 
 }  // namespace
 
 void bind_sampler(py::module_& module) {
-  py::enum_<Slab::Signs>(module, "Signs", py::module_local())
-      .value("NONE", Slab::Signs::kNone)
-      .value("FREE", Slab::Signs::kFree)
-      .value("ALIGNED", Slab::Signs::kAligned);
-  py::class_<Slab>(module, "Slab", py::module_local())
-      .def(py::init<Slab::Signs, double, double, double>());
-  py::class_<Priors>(module, "Priors", py::module_local())
-      .def(py::init<std::vector<Slab>, Vector, RowMatrix, Vector>());
-  py::class_<Tally>(module, "Tally", py::module_local())
-      .def_readonly("probabilities", &Tally::probabilities)
-      .def_readonly("coefficients", &Tally::coefficients)
-      .def_readonly("emphases", &Tally::emphases)
-      .def_readonly("supports", &Tally::supports);
-  py::class_<Posterior>(module, "Posterior", py::module_local())
-      .def_readonly("tally", &Posterior::tally)
-      .def_readonly("standard_errors", &Posterior::standard_errors)
-      .def_readonly("rounds", &Posterior::rounds);
+  py::class_<Samples>(module, "Samples", py::module_local())
+      .def_readonly("probabilities", &Samples::probabilities)
+      .def_readonly("standard_errors", &Samples::standard_errors)
+      .def_readonly("rounds", &Samples::rounds)
+      .def_property_readonly("starts", &field<&Samples::starts>)
+      .def_property_readonly("terms", &field<&Samples::terms>)
+      .def_property_readonly("entries", &field<&Samples::entries>)
+      .def_property_readonly("profiles", &field<&Samples::profiles>)
+      .def_property_readonly("means", &field<&Samples::means>)
+      .def_property_readonly("coefficients", &field<&Samples::coefficients>)
+      .def_property_readonly("sigmas", &field<&Samples::sigmas>);
+  py::class_<Nest>(module, "Nest", py::module_local())
+      .def_readonly("members", &Nest::members)
+      .def_readonly("covers", &Nest::covers)
+      .def_readonly("purities", &Nest::purities);
   module.def("sample_posterior", &sample);
+  module.def("grow_nests", &nests);
+  module.attr("LEAST_COVER") = kLeastCover;
   module.attr("CHAINS") = kChains;
   module.attr("SWEEPS_PER_ROUND") = kSweepsPerRound;
 }

@@ -15,6 +15,12 @@ std::vector<Indices> closest(const Design& design, const IndexArray& array,
       [&](Monitor& monitor) { return closest_columns(design, columns, eligible, count, monitor); });
 }
 
+py::array_t<Index> partners(const Design& design, const VectorView& eligible) {
+  require(eligible.size() == design.cols(), "need one flag a column");
+  return to_array(
+      monitored([&](Monitor& monitor) { return likely_partners(design, eligible, monitor); }));
+}
+
 py::tuple partial_correlations(const Matrix& columns, const Vector& y, Index order,
                                double threshold, Index max_tests) {
   require(columns.rows() == y.size(), "need one response a row");
@@ -29,6 +35,7 @@ py::tuple partial_correlations(const Matrix& columns, const Vector& y, Index ord
 
 void bind_screening(py::module_& module) {
   module.def("closest_columns", &closest);
+  module.def("likely_partners", &partners);
   module.def("partial_correlations", &partial_correlations);
 }
 

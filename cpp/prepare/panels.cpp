@@ -54,6 +54,14 @@ Panels::Panels(Index rows, Index cols)
 #endif
 }
 
+void Panels::write_dense(Eigen::Ref<Vectors> out) const {
+  const Lanes<float>* line = data_.get();
+  for (Index first = 0; first < out.cols(); first += kWidth) {
+    const Index width = std::min(kWidth, out.cols() - first);
+    for (Index i = 0; i < rows_; ++i) out.row(i).segment(first, width) = line++->head(width);
+  }
+}
+
 Eigen::ArrayXXf Panels::products(const Vectors& vectors) const {
   Eigen::ArrayXXf products(cols_, vectors.cols());
   for (Index j = 0; j < cols_; j += kWidth) {

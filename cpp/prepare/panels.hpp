@@ -21,6 +21,8 @@ class Panels {
   // The rows of the panel that starts at a column. Lanes past the last column must be zero.
   Lanes<float>* panel(Index first_column) { return &data_[first_column / kWidth * rows_]; }
 
+  void write_dense(Eigen::Ref<Vectors> out) const;  // as many columns as `out` has
+
   // X'vectors, with rows of zeros up to a whole number of panels.
   Eigen::ArrayXXf products(const Vectors& vectors) const;
 

@@ -2,40 +2,46 @@
 
 #include <optional>
 
+#include "common/random.hpp"
 #include "common/types.hpp"
+#include "model/prior.hpp"
 #include "sampler/columns.hpp"
-#include "sampler/random.hpp"
-#include "sampler/support.hpp"
+#include "sampler/span.hpp"
 
 namespace corrsel {
 
-// The posterior over all the ways to add at most one column to a support. An entry is a column
-// with a sign: first every column with +1 and then, if signs are free, every column with -1.
+// The posterior over all the ways to add at most one term to a model.
 class Additions {
  public:
-  struct Choice {
-    Index column;
-    double sign;
+  // The terms on which one kind may be added. The prior odds of a slot, against adding none, are
+  // exp(log_odds) times its weight, and for a column times its dilution.
+  struct Offer {
+    double ridge, log_odds;
   };
 
   Additions(const Columns& columns, Index dof);
 
-  // The prior odds of adding column j, against adding none, are prior_weights[j] * exp(log_odds).
-  void weigh(Support& support, const PerColumn& prior_weights, double log_odds);
+  // The response, whitened as the model's members will be, and the prior's weight of each slot.
+  void set_problem(Cache<PerSlot>::Handle response_correlations, Index scale,
+                   const PerSlot& prior_weights);
+  // `plain` has the model's columns with no whitening, for the dilution.
+  void weigh(Span& model, const Span& plain, const std::array<Offer, kKinds>& offers);
 
-  std::optional<Choice> draw(Random& random) const;
-  void add_probabilities_to(PerColumn& sums) const;
+  std::optional<Index> draw(Random& random) const;  // a slot
+  void add_probabilities_to(PerSlot& sums) const;
 
  private:
-  template <Slab::Signs kSigns>
-  void score(const Support& support, const Support::Fit& fit, const PerColumn& prior_weights);
+  void score(const Span& model, const Span& plain, const Eigen::VectorXf& coefficients, float rss,
+             const std::array<Offer, kKinds>& offers);
   void raise_to_weights(float lowest_rss);
+  Kind kind_at(Index slot) const { return slot < first_row_slot_ ? kColumn : kRow; }
 
-  const PerColumn& response_correlations_;
-  Index dof_;
-  Index entries_ = 0;  // in use
-  PerColumn rss_, weights_;
-  Eigen::ArrayXf block_sums_;
+  Index dof_, first_row_slot_, scale_ = 0;
+  Cache<PerSlot>::Handle response_correlations_;
+  const PerSlot* prior_weights_ = nullptr;
+  PerSlot rss_, weights_;
+  std::array<double, kKinds> odds_{};  // multiply the weights; kept apart for their range
+  Eigen::ArrayXd block_sums_;          // with the odds
   double any_weight_ = 0, none_weight_ = 0;
 };
 

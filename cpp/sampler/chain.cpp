@@ -2,137 +2,160 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <utility>
 
 namespace corrsel {
 namespace {
 
-Indices indices_of(const Members& members) {
-  Indices indices;
-  for (const Member& member : members) indices.push_back(member->index);
-  return indices;
-}
-
-// A support's joint log probabilities with every slab and with every emphasis.
-struct Assessment {
-  Assessment(const Target& target, const Members& members)
-      : evidence(members),
-        slabs(evidence.log_joint(target.slabs, target.dof)),
-        emphases(target.prior.log_joint(members)) {}
-
-  Evidence evidence;
-  Vector slabs, emphases;
-};
+constexpr Index kLeastSteps = 10;  // in a sweep
+// Few apply to a given state, and those that do not cost next to nothing.
+constexpr Index kLeapsPerSweep = 4;
 
 }  // namespace
 
-Tally::Tally(const Target& target)
-    : probabilities(Vector::Zero(target.columns.size())),
-      coefficients(probabilities),
-      emphases(Vector::Zero(target.prior.profiles() + 1)) {}
-
-Tally& Tally::operator+=(const Tally& other) {
-  probabilities += other.probabilities;
-  coefficients += other.coefficients;
-  emphases += other.emphases;
-  supports.insert(supports.end(), other.supports.begin(), other.supports.end());
-  return *this;
-}
-
-Chain::Chain(const Target& target, const Indices& start, Random random)
+Chain::Chain(const Target& target, State start, Random random)
     : target_(target),
       random_(random),
-      support_(target.columns),
-      prior_weights_(PerColumn::Zero(target.columns.padded_size())),
-      additions_(target.columns, target.dof),
-      probability_sums_(prior_weights_) {
-  support_.assign(target.columns.get(start), Vector::Ones(std::ssize(start)), target.slabs[slab_]);
-}
+      state_(std::move(start)),
+      model_(target.columns.slots()),
+      plain_(target.columns.slots()),
+      prior_weights_(PerSlot::NullaryExpr(
+          target.columns.slots(), [&](Index slot) { return target.columns.term_at(slot) >= 0; })),
+      additions_(target.columns, target.noise.dof()) {}
 
-void Chain::explore(Index profile, Index sweeps, Monitor& monitor) {
-  const Archive empty;
+Tally Chain::sample(Index sweeps, Monitor& monitor) {
+  // Fixed beforehand: a length that followed the model from sweep to sweep would bias the sums.
+  const Index steps = std::max(std::ssize(state_.terms), kLeastSteps);
+  probability_sums_.setZero(target_.columns.slots());
+  Tally tally;
   for (Index sweep = 0; sweep < sweeps; ++sweep) {
-    redraw_priors(empty, profile);
-    redraw_members(steps_per_sweep(), monitor);
-  }
-}
-
-void Chain::sample(const Archive& archive, Index sweeps, Tally& tally, Monitor& monitor) {
-  // Fixed beforehand: a length that followed the support from sweep to sweep would bias the sums.
-  const Index steps = steps_per_sweep();
-  probability_sums_.setZero();
-  for (Index sweep = 0; sweep < sweeps; ++sweep) {
-    redraw_priors(archive, std::nullopt);
-    redraw_members(steps, monitor);
-    const Indices& indices = tally.supports.emplace_back(indices_of(support_.members()));
-    tally.coefficients(indices) += support_.fit().posterior_mean();
-    ++tally.emphases[emphasis_.profile];
-  }
-  tally.probabilities +=
-      probability_sums_.head(target_.columns.size()).cast<double>().matrix() / steps;
-}
-
-// Jumps if the archive allows it, and draws the slab and the emphasis given the support. Free signs
-// other than the fitted ones lie outside what an assessment covers, so they keep their slab.
-void Chain::redraw_priors(const Archive& archive, std::optional<Index> fixed_profile) {
-  Indices order(support_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](Index i) { return support_.members()[i]->index; });
-  Members members;
-  for (const Index i : order) members.push_back(support_.members()[i]);
-  Vector signs = support_.signs()(order);
-
-  Assessment assessment(target_, members);
-  const Indices indices = indices_of(members);
-  visits_[indices] = log_sum_exp(assessment.slabs) + log_sum_exp(assessment.emphases);
-  if (support_.slab().signs != Slab::Signs::kFree ||
-      std::abs(signs.dot(assessment.evidence.fitted_signs())) == signs.size()) {
-    const Indices& landing = archive.contains(indices) ? archive.draw(random_) : indices;
-    if (landing != indices) {
-      members = target_.columns.get(landing);
-      assessment = Assessment(target_, members);
+    bool is_new = sweep == 0;
+    for (Index i = 0; i < std::min(kLeapsPerSweep, std::ssize(leaps_)); ++i) is_new |= leap();
+    tally.draws.push_back(redraw_given_terms());
+    if (is_new) load_columns();
+    load_terms();
+    for (Index step = 0; step < steps; ++step) {
+      monitor.check();
+      redraw_term();
     }
-    slab_ = random_.choose(assessment.slabs);
-    signs = assessment.evidence.fitted_signs();
-    if (target_.slabs[slab_].signs == Slab::Signs::kAligned) signs.setOnes();
   }
-  const Index choice = fixed_profile ? *fixed_profile : random_.choose(assessment.emphases);
-  emphasis_ = target_.prior.emphasis(choice, members);
-  target_.prior.write_weights(emphasis_, prior_weights_);
-  support_.assign(members, signs, target_.slabs[slab_]);
+  tally.probabilities = probability_sums_.cast<double>() / steps;
+  return tally;
 }
 
-void Chain::redraw_members(Index steps, Monitor& monitor) {
-  for (Index step = 0; step < steps; ++step) {
-    monitor.check();
-    redraw_member();
+// Returns whether it was taken.
+bool Chain::leap() {
+  const Leap& leap = leaps_[random_.below(std::ssize(leaps_))];
+  std::optional<State> landing = leap.from(state_, target_.prior, random_);
+  if (!landing || !random_.accepts(log_posterior(*landing) - log_posterior(state_))) return false;
+  state_ = *std::move(landing);
+  return true;
+}
+
+// Without the prior of the widths, and with the profile summed out: it is drawn afresh next.
+double Chain::log_posterior(const State& state) const {
+  const Vector log_support = target_.prior.log_support(state);
+  if (log_support[0] == -kInfinity) return -kInfinity;
+  return Evidence(target_.noise, target_.prior, state).log_joints()[state.entry[kScale]] +
+         log_sum_exp(log_support) + log_dilution(plain_correlations(target_.noise, state));
+}
+
+// Metropolis steps, with the scale summed out. Half the proposals are of a neighbouring option.
+void Chain::redraw_whitening(Evidence& evidence) {
+  for (const Part part : {kBackground, kGrouping, kVariance}) {
+    const Index count = target_.noise.count(part);
+    State trial = state_;
+    Index& option = trial.entry[part];
+    option = random_.below(2) ? random_.below(count) : option + 2 * random_.below(2) - 1;
+    if (option < 0 || option >= count || option == state_.entry[part]) continue;
+    Evidence other(target_.noise, target_.prior, trial);
+    if (random_.accepts(log_sum_exp(other.log_joints()) - log_sum_exp(evidence.log_joints()))) {
+      state_.entry = trial.entry;
+      evidence = std::move(other);
+    }
   }
 }
 
-// Drops one of the k members or none, each with probability 1/(k + 1), and then adds one column or
-// none from the exact conditional. One step can thus add, delete or swap.
-void Chain::redraw_member() {
-  const SupportPrior& prior = target_.prior;
-  const Index position = random_.below(support_.size() + 1);
-  const bool drops = position < support_.size();
-  const bool moves =
-      drops ? !emphasis_.anchor || support_.members()[position]->index != emphasis_.anchor->index
-            : support_.size() < prior.max_size();
-  if (moves && drops) support_.remove(position);
-  for (const Member& member : support_.members()) ++probability_sums_[member->index];
-  if (!moves) return;
+// The profile, the noise, σ and the coefficients, and then the widths given those.
+Draw Chain::redraw_given_terms() {
+  state_.profile = random_.choose(target_.prior.log_support(state_));
+  Evidence evidence(target_.noise, target_.prior, state_);
+  redraw_whitening(evidence);
+  const Index scale = state_.entry[kScale] = random_.choose(evidence.log_joints());
+  const double sigma = std::sqrt(evidence.rss(scale) / random_.chi_square(target_.noise.dof()));
+  const Vector coefficients = evidence.draw(scale, sigma, random_);
+  target_.prior.set_widths(state_, (coefficients / sigma).cwiseAbs2(), &random_);
+  return {state_, evidence.in_given_units(evidence.mean(scale), scale),
+          evidence.in_given_units(coefficients, scale), sigma * evidence.response_unit(scale)};
+}
 
-  const Index size = support_.size();
-  // The last term is the odds that the larger support, against this one, would have led here.
-  const double log_odds = prior.log_constant(emphasis_, size + 1) -
-                          prior.log_constant(emphasis_, size) + std::log((size + 1.0) / (size + 2));
-  additions_.weigh(support_, prior_weights_, log_odds);
+void Chain::load_columns() {
+  plain_.clear();
+  for (const Term& term : state_.terms) add_plain(term);
+}
+
+// The noise and the widths change in most sweeps.
+void Chain::load_terms() {
+  const RowMatrix& profiles = target_.prior.profiles;
+  prior_weights_.head(profiles.cols()) = profiles.row(state_.profile).cast<float>();
+  additions_.set_problem(target_.columns.response_correlations(state_.entry), state_.entry[kScale],
+                         prior_weights_);
+  model_.clear();
+  for (const Term& term : std::exchange(state_.terms, {})) {
+    if (!add(term)) remove_plain(term);
+  }
+}
+
+// Drops one of the k terms or none, each with probability 1/(k + 1), and then adds one or none from
+// the exact conditional. One step can thus add, delete or swap. A term of the dropped one's kind
+// takes over its width; any other gets one from the prior.
+void Chain::redraw_term() {
+  const Prior& prior = target_.prior;
+  std::array<Index, kKinds> widths;
+  for (const Kind kind : {kColumn, kRow}) {
+    widths[kind] = prior.draw_width(state_.shared_widths[kind], random_);
+  }
+  if (const Index position = random_.below(model_.size() + 1); position < model_.size()) {
+    const Term dropped = state_.terms[position];
+    widths[prior.kind(dropped.index)] = dropped.width;
+    state_.terms.erase(state_.terms.begin() + position);
+    model_.remove(dropped.index);
+    remove_plain(dropped);
+  }
+  for (const Member& member : model_.members()) ++probability_sums_[member->slot];
+
+  // The odds that the larger model, against this one, would have led here.
+  const double log_return = std::log((model_.size() + 1.0) / (model_.size() + 2));
+  const auto offer = [&](Kind kind, Index size) {
+    return Additions::Offer{1 / prior.widths[widths[kind]],
+                            prior.log_set(kind, size + 1, state_.profile) -
+                                prior.log_set(kind, size, state_.profile) + log_return};
+  };
+  additions_.weigh(model_, plain_,
+                   {offer(kColumn, plain_.size()), offer(kRow, model_.size() - plain_.size())});
   additions_.add_probabilities_to(probability_sums_);
-  if (const auto choice = additions_.draw(random_)) {
-    support_.add(target_.columns.get(choice->column), choice->sign);
+  if (const auto slot = additions_.draw(random_)) {
+    const Index index = target_.columns.term_at(*slot);
+    if (const Term term{index, widths[prior.kind(index)]}; add(term)) add_plain(term);
   }
 }
 
-Index Chain::steps_per_sweep() const { return std::max<Index>(support_.size(), 10); }
+// False for a term that the others span, which is left out.
+bool Chain::add(const Term& term) {
+  const Member member = target_.columns.get(state_.entry, term.index);
+  if (!model_.add(member, 1 / target_.prior.widths[term.width])) return false;
+  state_.terms.push_back(term);
+  return true;
+}
+
+// The ridge is large enough that every column is taken in.
+void Chain::add_plain(const Term& term) {
+  if (target_.noise.is_row(term.index)) return;
+  plain_.add(target_.columns.get({}, term.index), Prior::kDilutionRidge);
+}
+
+void Chain::remove_plain(const Term& term) {
+  if (!target_.noise.is_row(term.index)) plain_.remove(term.index);
+}
 
 }  // namespace corrsel

@@ -1,66 +1,65 @@
 #pragma once
 
-#include <optional>
-#include <utility>
-
 #include "common/parallel.hpp"
+#include "common/random.hpp"
 #include "common/types.hpp"
+#include "model/evidence.hpp"
 #include "sampler/additions.hpp"
-#include "sampler/archive.hpp"
 #include "sampler/columns.hpp"
-#include "sampler/random.hpp"
-#include "sampler/slab.hpp"
-#include "sampler/support.hpp"
-#include "sampler/support_prior.hpp"
+#include "sampler/leap.hpp"
+#include "sampler/span.hpp"
 
 namespace corrsel {
 
 // The posterior that every chain samples.
 struct Target {
+  Noise& noise;
+  const Prior& prior;
   Columns& columns;
-  Index dof;
-  std::vector<Slab> slabs;  // the first has no shared magnitude
-  SupportPrior prior;
 };
 
-// Sums over sweeps.
+// One sample, in the units of the design's columns and of the entry's response.
+struct Draw {
+  State state;
+  Vector mean, coefficients;  // the terms' posterior mean given the state, and a draw around it
+  double sigma;
+};
+
+// What some sweeps found.
 struct Tally {
-  explicit Tally(const Target& target);
-  Tally& operator+=(const Tally& other);
-
-  Vector probabilities, coefficients;  // by column
-  Vector emphases;                     // by profile, and last with an anchor
-  std::vector<Indices> supports;       // one a sweep
+  Vector probabilities;  // by slot, summed over sweeps
+  std::vector<Draw> draws;
 };
 
-// A Markov chain over the support, the slab, the signs and the emphasis. Every move is a Gibbs
-// step.
+// A Markov chain over the terms, their widths, the noise and the profile.
 class Chain {
  public:
-  Chain(const Target& target, const Indices& start, Random random);
+  Chain(const Target& target, State start, Random random);
 
-  // Climbs from the start under one profile, with no jumps, to find the mode that lies near it.
-  void explore(Index profile, Index sweeps, Monitor& monitor);
-  void sample(const Archive& archive, Index sweeps, Tally& tally, Monitor& monitor);
-
-  // The supports seen since the last call.
-  Visits take_visits() { return std::exchange(visits_, {}); }
+  const State& state() const { return state_; }
+  void set_leaps(std::vector<Leap> leaps) { leaps_ = std::move(leaps); }
+  Tally sample(Index sweeps, Monitor& monitor);
 
  private:
-  void redraw_priors(const Archive& archive, std::optional<Index> fixed_profile);
-  void redraw_members(Index steps, Monitor& monitor);
-  void redraw_member();
-  Index steps_per_sweep() const;
+  bool leap();
+  void redraw_whitening(Evidence& evidence);
+  Draw redraw_given_terms();
+  void load_columns();
+  void load_terms();
+  void redraw_term();
+  bool add(const Term& term);
+  void add_plain(const Term& term);
+  void remove_plain(const Term& term);
+  double log_posterior(const State& state) const;
 
   const Target& target_;
   Random random_;
-  Support support_;
-  Index slab_ = 0;
-  Emphasis emphasis_;
-  PerColumn prior_weights_;  // of the emphasis
+  State state_;
+  std::vector<Leap> leaps_;
+  Span model_, plain_;     // the terms whitened; the columns as they are
+  PerSlot prior_weights_;  // of the profile
   Additions additions_;
-  PerColumn probability_sums_;  // over steps
-  Visits visits_;
+  PerSlot probability_sums_;  // over steps
 };
 
 }  // namespace corrsel

@@ -1,77 +1,96 @@
 #include "sampler/columns.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
+#include <numeric>
+
+#include "model/evidence.hpp"
 
 namespace corrsel {
 namespace {
 
 // The cache may take as much memory as the float32 panels, and this much on smaller data.
-constexpr Index kSmallCacheBytes = 64 << 20;
-// A neighbour is at least this fraction as correlated with a column as its closest one.
-constexpr float kNeighbourFraction = 2.0f / 3;
-// Below this a correlation may be rounding, as in an orthogonal design.
-constexpr float kLowestNeighbourLevel = 1e-3f;
-// The share of y'y that counts as noise whatever the model. Without it an exact fit leaves only the
-// slab's penalty, which a chain could lower without end by spreading effects over more columns.
-constexpr double kNoiseFloor = 1e-6;
+constexpr Index kSmallCacheBytes = 128 << 20;
+constexpr Index kTermsPerProduct = 256;
+
+Indices lay_out(const Design& design, const Indices& rows) {
+  Indices terms(design.cols());
+  std::iota(terms.begin(), terms.end(), 0);
+  terms.resize(round_up(design.cols(), kBlockSize), -1);
+  for (const Index row : rows) terms.push_back(design.cols() + row);
+  terms.resize(round_up(terms.size(), kBlockSize), -1);
+  return terms;
+}
+
+Index capacity(Index slots, Index rows) {
+  const Index bytes = sizeof(float) * slots + 2 * sizeof(double) * rows;
+  return std::max<Index>(kSmallCacheBytes, sizeof(float) * slots * rows) / bytes + 1;
+}
 
 }  // namespace
 
-Columns::Columns(const Design& design, const Vector& response)
-    : design_(design),
-      response_(response.normalized() * std::sqrt(1 - kNoiseFloor)),
-      response_correlations_(correlate(response_)),
-      cache_(size()) {
-  const Index column_bytes = sizeof(float) * padded_size() + sizeof(double) * design.rows();
-  capacity_ = std::max(kSmallCacheBytes / column_bytes, design.rows());
+Columns::Columns(Noise& noise, const Indices& rows, Monitor& monitor)
+    : noise_(noise),
+      monitor_(monitor),
+      terms_(lay_out(noise.design(), rows)),
+      members_(capacity(slots(), noise.design().rows())) {}
+
+Index Columns::slot_of(Index term) const {
+  if (!noise_.is_row(term)) return term;
+  return std::find(terms_.begin() + first_row_slot(), terms_.end(), term) - terms_.begin();
 }
 
-Member Columns::get(Index index) {
-  {
-    const std::lock_guard lock(mutex_);
-    if (cache_[index]) return cache_[index];
+Member Columns::get(const Entry& entry, Index term) {
+  return members_.get(noise_.key(entry) * noise_.terms() + term, [&] {
+    const Whitening& whitening = noise_.whitening(entry);
+    Column column{term, slot_of(term), noise_.whiten(whitening, {term}), {}, {}};
+    const double norm = column.values.norm();
+    column.values *= norm > kLeastNorm ? 1 / norm : 0;
+    column.response_correlations = whitening.responses.transpose() * column.values;
+    column.correlations = correlate(entry, column.values);
+    return column;
+  });
+}
+
+Cache<PerSlot>::Handle Columns::response_correlations(const Entry& entry) {
+  return responses_.get(noise_.key(entry) * noise_.count(kScale) + entry[kScale], [&] {
+    return correlate(entry, noise_.whitening(entry).responses.col(entry[kScale]));
+  });
+}
+
+PerSlot Columns::correlate(const Entry& entry, const Vector& whitened) {
+  const Design& design = noise_.design();
+  const Panels::Vectors pulled = noise_.pull_back(noise_.whitening(entry), whitened).cast<float>();
+  PerSlot products = PerSlot::Zero(slots());
+  products.head(design.cols()) = design.panels().products(pulled).topRows(design.cols());
+  for (Index slot = first_row_slot(); slot < slots() && terms_[slot] >= 0; ++slot) {
+    products[slot] = pulled(terms_[slot] - design.cols(), 0);
   }
-  // Two threads may both compute a column. They get the same values, so either can be kept.
-  Member column = compute(index);
-  const std::lock_guard lock(mutex_);
-  if (!std::exchange(cache_[index], column)) arrivals_.push_back(index);
-  if (std::ssize(arrivals_) > capacity_) {
-    cache_[arrivals_.front()].reset();
-    arrivals_.pop_front();
+  Entry shared = entry;
+  shared[kBackground] = entry[kBackground] > 0;
+  const std::lock_guard lock(norms_mutex_);
+  const auto inverses =
+      inverse_norms_.get(noise_.key(shared), [&] { return inverse_norms(entry); });
+  return products * inverses->col(entry[kBackground]);
+}
+
+// Of the panels' unit columns, and the rows' indicators. Laid out as Noise::norms are.
+Eigen::ArrayXXf Columns::inverse_norms(const Entry& entry) {
+  Eigen::ArrayXXf inverses =
+      Eigen::ArrayXXf::Zero(slots(), entry[kBackground] > 0 ? noise_.count(kBackground) : 1);
+  for (Index first = 0; first < slots(); first += kTermsPerProduct) {
+    monitor_.check();
+    Indices terms, places;
+    for (Index slot = first; slot < std::min(first + kTermsPerProduct, slots()); ++slot) {
+      if (terms_[slot] >= 0) terms.push_back(terms_[slot]), places.push_back(slot);
+    }
+    const Eigen::ArrayXXd norms = noise_.norms(entry, terms);
+    for (Index i = 0; i < std::ssize(terms); ++i) {
+      const double before = noise_.is_row(terms[i]) ? 1 : noise_.design().norms()[terms[i]];
+      inverses.row(places[i]) =
+          (norms.row(i) > kLeastNorm).select(before / norms.row(i), 0).cast<float>();
+    }
   }
-  return column;
-}
-
-Members Columns::get(const Indices& indices) {
-  Members members;
-  for (const Index index : indices) members.push_back(get(index));
-  return members;
-}
-
-Member Columns::compute(Index index) const {
-  auto column = std::make_shared<Column>();
-  column->index = index;
-  column->values = design_.column(index).normalized();
-  column->response_correlation = column->values.dot(response_);
-
-  PerColumn& correlations = column->correlations = correlate(column->values);
-  correlations[index] = 0;
-  const float level =
-      std::max(kNeighbourFraction * correlations.abs().maxCoeff(), kLowestNeighbourLevel);
-  column->neighbour_level = level;
-  column->neighbours =
-      std::ranges::count_if(correlations, [=](float value) { return std::abs(value) >= level; });
-  correlations[index] = 1;
-  return column;
-}
-
-PerColumn Columns::correlate(const Vector& values) const {
-  PerColumn products = PerColumn::Zero(padded_size());
-  products.head(size()) =
-      design_.panels().products(values.head(design_.rows()).cast<float>()).topRows(size());
-  return products;
+  return inverses;
 }
 
 }  // namespace corrsel

@@ -1,67 +1,61 @@
 #pragma once
 
-#include <deque>
-#include <memory>
-#include <mutex>
-
+#include "common/cache.hpp"
+#include "common/parallel.hpp"
 #include "common/types.hpp"
-#include "prepare/design.hpp"
+#include "model/noise.hpp"
 
 namespace corrsel {
 
-// Passes over all columns take them in blocks that fit in registers.
+// Passes over all terms take them in blocks that fit in registers.
 inline constexpr Index kBlockSize = 2 * Panels::kWidth;
 using Block = Eigen::Array<float, kBlockSize, 1>;
-// One value a column, and zeros up to a whole number of blocks.
-using PerColumn = Eigen::ArrayXf;
+// One value a slot: the columns and then the rows that may be wild, each up to a whole block.
+using PerSlot = Eigen::ArrayXf;
 
-inline auto block_at(const PerColumn& values, Index first) {
+inline auto block_at(const PerSlot& values, Index first) {
   return Eigen::Map<const Block, Eigen::AlignedMax>(values.data() + first);
 }
 
-inline auto block_at(PerColumn& values, Index first) {
+inline auto block_at(PerSlot& values, Index first) {
   return Eigen::Map<Block, Eigen::AlignedMax>(values.data() + first);
 }
 
-// What the sampler needs to know of a column while it is in the model.
+// What the sampler needs to know of a term, under one whitening, while it is in the model.
 struct Column {
-  Index index;
-  Vector values;  // of norm 1
-  double response_correlation;
-  PerColumn correlations;
-  // Its neighbours are the other columns whose absolute correlation with it reaches this level.
-  float neighbour_level;
-  Index neighbours;
+  Index index, slot;
+  Vector values;                 // of norm 1
+  Vector response_correlations;  // by scale
+  PerSlot correlations;
 };
 
 using Member = std::shared_ptr<const Column>;
-using Members = std::vector<Member>;
 
-// The sampler's view of a design. Correlations cost O(np) a column, so those of recent columns are
-// kept, for all threads.
+// The sampler's view of a design. X is never whitened: a term's correlations come from its own
+// whitened values, pulled back. They cost O(np), so the recent ones are kept, for all threads.
 class Columns {
  public:
-  Columns(const Design& design, const Vector& response);
+  Columns(Noise& noise, const Indices& rows, Monitor& monitor);
 
-  Index size() const { return design_.cols(); }
-  Index padded_size() const { return round_up(size(), kBlockSize); }
-  const PerColumn& response_correlations() const { return response_correlations_; }
+  Index slots() const { return std::ssize(terms_); }
+  Index first_row_slot() const { return round_up(noise_.design().cols(), kBlockSize); }
+  Index term_at(Index slot) const { return terms_[slot]; }  // negative in the padding
 
-  Member get(Index index);
-  Members get(const Indices& indices);
+  Member get(const Entry& entry, Index term);
+  Cache<PerSlot>::Handle response_correlations(const Entry& entry);
 
  private:
-  Member compute(Index index) const;
-  PerColumn correlate(const Vector& values) const;
+  Index slot_of(Index term) const;
+  PerSlot correlate(const Entry& entry, const Vector& whitened);
+  Eigen::ArrayXXf inverse_norms(const Entry& entry);
 
-  const Design& design_;
-  Vector response_;  // of norm 1, with the noise floor
-  PerColumn response_correlations_;
-
-  std::mutex mutex_;
-  Members cache_;               // by index; null where absent
-  std::deque<Index> arrivals_;  // the cached indices, oldest first
-  Index capacity_;
+  Noise& noise_;
+  Monitor& monitor_;
+  Indices terms_;
+  std::mutex norms_mutex_;  // they take so long that a second thread had better wait
+  Cache<Eigen::ArrayXXf> inverse_norms_;
+  Cache<PerSlot> responses_;
+  Cache<Column> members_;
 };
 
 }  // namespace corrsel

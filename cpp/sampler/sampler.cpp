@@ -1,71 +1,115 @@
 #include "sampler/sampler.hpp"
 
-#include <bit>
+#include <algorithm>
+#include <iterator>
+#include <optional>
+#include <span>
 #include <utility>
+
+#include "model/climb.hpp"
 
 namespace corrsel {
 namespace {
 
 constexpr Index kExploringSweeps = 10;
 
-Archive explore(const Target& target, const std::vector<Indices>& starts, const Schedule& schedule,
-                Monitor& monitor) {
-  const Index profiles = target.prior.profiles();
-  std::vector<Visits> visits(starts.size() * profiles);
-  parallel_for(std::ssize(visits), schedule.threads, monitor, [&](Index i) {
-    Chain chain(target, starts[i / profiles], Random(schedule.seed, kChains + i));
-    chain.explore(i % profiles, kExploringSweeps, monitor);
-    visits[i] = chain.take_visits();
-  });
-  Archive archive;
-  for (const Visits& some : visits) archive.add(some);
-  return archive;
-}
+// A chain, the modes that it knows of, and what it has found in each round.
+class Run {
+ public:
+  Run(const Target& target, const Leads& leads, const Schedule& schedule, Index number,
+      Monitor& monitor)
+      : target_(target), leads_(leads) {
+    const Index starts = std::ssize(leads.starts);
+    for (Index i = 0; i < starts; ++i) {
+      Chain scout(target, leads.starts[i], Random(schedule.seed, kChains + number * starts + i));
+      scout.sample(kExploringSweeps, monitor);
+      note_mode(scout.state(), monitor);
+    }
+    chain_.emplace(target, modes_.front().state, Random(schedule.seed, number));
+  }
 
-// A chain's sums. Whenever the run has doubled the older part is forgotten, so the burn-in grows
-// with the run and stays between a quarter and a half of it.
-struct Window {
-  Tally older, newer;
+  void advance(Monitor& monitor) {
+    chain_->set_leaps(leaps());
+    rounds_.push_back(chain_->sample(kSweepsPerRound, monitor));
+    note_mode(chain_->state(), monitor);
+  }
 
-  double sweeps() const { return older.supports.size() + newer.supports.size(); }
-  Vector probabilities() const { return (older.probabilities + newer.probabilities) / sweeps(); }
+  // The first quarter is the burn-in.
+  std::span<Tally> kept() { return std::span(rounds_).subspan(rounds_.size() / 4); }
+
+  // By term.
+  Vector probabilities() {
+    Vector sums = Vector::Zero(target_.columns.slots()),
+           means = Vector::Zero(target_.noise.terms());
+    for (const Tally& round : kept()) sums += round.probabilities;
+    for (Index slot = 0; slot < sums.size(); ++slot) {
+      if (const Index term = target_.columns.term_at(slot); term >= 0) means[term] = sums[slot];
+    }
+    return means / (kept().size() * kSweepsPerRound);
+  }
+
+ private:
+  void note_mode(const State& state, Monitor& monitor) {
+    Summit summit = climb(target_.noise, target_.prior, state, {true, false}, monitor);
+    const auto is_same = [&](const Summit& mode) {
+      return mode.state.indices() == summit.state.indices();
+    };
+    if (std::ranges::any_of(modes_, is_same)) return;
+    modes_.push_back(std::move(summit));
+    std::ranges::stable_sort(modes_, std::greater(), &Summit::log_posterior);
+  }
+
+  // Between the best mode and each of the others.
+  std::vector<Leap> leaps() const {
+    std::vector<Leap> leaps;
+    for (const State& pair : leads_.pairs) leaps.emplace_back(State(), pair);
+    for (std::size_t i = 1; i < modes_.size(); ++i) {
+      leaps.emplace_back(modes_[0].state, modes_[i].state);
+    }
+    return leaps;
+  }
+
+  const Target& target_;
+  const Leads& leads_;
+  std::vector<Summit> modes_;  // the best first
+  std::optional<Chain> chain_;
+  std::vector<Tally> rounds_;
 };
 
+using Runs = std::vector<std::optional<Run>>;
+
 // A few chains can agree by luck, so no error is put below that of independent sweeps.
-Vector standard_errors(const std::vector<Window>& windows) {
-  Matrix estimates(windows[0].newer.probabilities.size(), kChains);
-  for (Index i = 0; i < kChains; ++i) estimates.col(i) = windows[i].probabilities();
-  const Vector means = estimates.rowwise().mean();
-  const Vector between = (estimates.colwise() - means).rowwise().squaredNorm() / (kChains - 1);
-  const Vector independent = means.array() * (1 - means.array()) / windows[0].sweeps();
-  return (between.cwiseMax(independent) / kChains).cwiseSqrt();
+void estimate(Runs& runs, Posterior& posterior) {
+  std::vector<Vector> estimates;
+  for (std::optional<Run>& run : runs) estimates.push_back(run->probabilities());
+  Eigen::ArrayXd means = Eigen::ArrayXd::Zero(estimates[0].size()), between = means;
+  for (const Vector& each : estimates) means += each.array() / kChains;
+  for (const Vector& each : estimates) between += (each.array() - means).square() / (kChains - 1);
+  means = means.min(1.0);
+  const double sweeps = runs[0]->kept().size() * kSweepsPerRound;
+  posterior.probabilities = means;
+  posterior.standard_errors = (between.max(means * (1 - means) / sweeps) / kChains).sqrt();
 }
 
 }  // namespace
 
-Posterior sample_posterior(const Target& target, const std::vector<Indices>& starts,
-                           const Schedule& schedule, Monitor& monitor) {
-  Archive archive = explore(target, starts, schedule, monitor);
-  std::vector<Chain> chains;
-  for (Index i = 0; i < kChains; ++i) {
-    Random random(schedule.seed, i);
-    const Indices& start = archive.draw(random);
-    chains.emplace_back(target, start, random);
-  }
-
-  Posterior posterior{Tally(target), {}, 0};
-  std::vector<Window> windows(kChains, {Tally(target), Tally(target)});
+Posterior sample_posterior(const Target& target, const Leads& leads, const Schedule& schedule,
+                           Monitor& monitor) {
+  Runs runs(kChains);
+  parallel_for(kChains, schedule.threads, monitor,
+               [&](Index i) { runs[i].emplace(target, leads, schedule, i, monitor); });
+  Posterior posterior{{}, {}, {}, 0};
   for (const double tolerance : schedule.tolerances) {
-    const bool has_doubled = std::has_single_bit(static_cast<std::size_t>(posterior.rounds++));
-    parallel_for(kChains, schedule.threads, monitor, [&](Index i) {
-      if (has_doubled) windows[i].older = std::exchange(windows[i].newer, Tally(target));
-      chains[i].sample(archive, kSweepsPerRound, windows[i].newer, monitor);
-    });
-    for (Chain& chain : chains) archive.add(chain.take_visits());
-    posterior.standard_errors = standard_errors(windows);
-    if (posterior.standard_errors.maxCoeff() <= tolerance) break;
+    parallel_for(kChains, schedule.threads, monitor, [&](Index i) { runs[i]->advance(monitor); });
+    ++posterior.rounds;
+    estimate(runs, posterior);
+    if (posterior.standard_errors.head(target.noise.design().cols()).maxCoeff() <= tolerance) break;
   }
-  for (const Window& window : windows) (posterior.tally += window.older) += window.newer;
+  for (std::optional<Run>& run : runs) {
+    for (Tally& round : run->kept()) {
+      std::ranges::move(round.draws, std::back_inserter(posterior.draws));
+    }
+  }
   return posterior;
 }
 

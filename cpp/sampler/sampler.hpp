@@ -11,8 +11,14 @@ namespace corrsel {
 inline constexpr Index kChains = 4;
 inline constexpr Index kSweepsPerRound = 20;
 
-// Sampling stops once the largest standard error of an inclusion probability is within the
-// tolerance of the round just run. There are at most as many rounds as tolerances.
+// Where the chains look. Any wild rows in them must have slots.
+struct Leads {
+  std::vector<State> starts;
+  std::vector<State> pairs;  // of columns that may fit together and not alone
+};
+
+// Sampling stops once the largest standard error of a column's probability is within the tolerance
+// of the round just run. There are at most as many rounds as tolerances.
 struct Schedule {
   Vector tolerances;
   std::uint64_t seed;
@@ -20,15 +26,14 @@ struct Schedule {
 };
 
 struct Posterior {
-  Tally tally;             // of all chains, after their burn-in
-  Vector standard_errors;  // of the inclusion probabilities, from the spread between chains
+  Vector probabilities, standard_errors;  // by term
+  std::vector<Draw> draws;                // of all chains, after their burn-in
   Index rounds;
 };
 
-// Explores from every start under every profile, and then runs the chains in rounds, between which
-// they pool their visits in the archive. The monitor is told of one task for each of those
-// explorations, and for each chain in each round.
-Posterior sample_posterior(const Target& target, const std::vector<Indices>& starts,
-                           const Schedule& schedule, Monitor& monitor);
+// The chains share no random result, so their spread is that between seeds. The monitor is told of
+// one task for each chain's exploration, and for each chain in each round.
+Posterior sample_posterior(const Target& target, const Leads& leads, const Schedule& schedule,
+                           Monitor& monitor);
 
 }  // namespace corrsel

@@ -14,12 +14,16 @@ from corrsel._estimators.screening import SureScreening
 from corrsel._estimators.spac import SPACRegression
 from corrsel._estimators.spike_slab import SpikeSlabRegression
 from corrsel._estimators.stability import StabilitySelection
+from corrsel._report.noise import Noise
 from corrsel._report.path import Path
+from corrsel._report.signals import Group
 from corrsel._support.native import INSTRUCTION_SET
 
 __all__ = [
     "INSTRUCTION_SET",
     "GCSRegression",
+    "Group",
+    "Noise",
     "PCSimple",
     "Path",
     "PenalizedRegression",

@@ -10,7 +10,7 @@ from corrsel.datasets import make_block
 from helpers import reference
 
 
-@pytest.mark.parametrize(("criterion", "bound"), [("bic", 30), ("ebic", None)])
+@pytest.mark.parametrize(("criterion", "bound"), [("bic", 30), ("evidence", None)])
 @pytest.mark.parametrize(("n_signals", "signal"), [(0, 0), (5, 1), (25, 0.3)])
 def test_the_scorer_for_slope_chooses_as_the_estimators_do(criterion, bound, n_signals, signal):
     for seed in range(4):
@@ -21,7 +21,9 @@ def test_the_scorer_for_slope_chooses_as_the_estimators_do(criterion, bound, n_s
         def path(size, supports=supports):
             return supports[np.maximum.accumulate(supports.sum(axis=1)) <= size]
 
-        expected = PenalizedRegression(criterion=criterion, max_features=bound).fit(X, y)
+        expected = PenalizedRegression(
+            criterion=criterion, max_features=bound, noise="gaussian"
+        ).fit(X, y)
         assert np.array_equal(choose(X, y, path, criterion, bound), expected.get_support())
 
 

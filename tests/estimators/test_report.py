@@ -38,7 +38,7 @@ def test_summary_names_stand_ins_and_copies(estimator, frame):
     X["twin"], X["age again"] = 1 - 3 * X[NAMES[0]], 2 * X.g7
     table = fit(estimator, X, y, covariates="g7").summary()
     assert table.copies[[NAMES[0], "g7"]].tolist() == ["twin", "age again"]
-    assert table.stand_ins[NAMES[1]].startswith("echo, ")
+    assert table.stand_ins[NAMES].tolist() == ["", "echo", ""]  # and none at a chance correlation
     r = X[[NAMES[1], "echo", "g7"]].corr().to_numpy()
     partial = (r[0, 1] - r[0, 2] * r[1, 2]) / np.sqrt((1 - r[0, 2] ** 2) * (1 - r[1, 2] ** 2))
     assert table.stand_in_correlation[NAMES[1]] == pytest.approx(partial)
@@ -49,6 +49,14 @@ def test_summary_gives_runners_up_when_nothing_is_selected():
     table = corrsel.GCSRegression().fit(X, y).summary()
     assert (table.selected.sum(), table.entry_order.tolist()) == (0, [1, 2, 3, 4, 5])
     assert table.index[0] == f"x{np.abs(np.corrcoef(y, X.T)[0, 1:]).argmax()}"
+
+
+def test_stand_ins_may_be_selected_variables():
+    X, y, _ = corrsel.datasets.make_block(100, 300, 2, correlation=0.6, signal=2)
+    assert corrsel.PenalizedRegression().fit(X, y).summary().stand_ins[["x0", "x1"]].tolist() == [
+        "x1",
+        "x0",
+    ]
 
 
 def test_summary_needs_a_fit():

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import GroupKFold, KFold, LeaveOneGroupOut
+from sklearn.model_selection import GroupKFold, KFold, LeaveOneGroupOut, ShuffleSplit
 
 from corrsel import GCSRegression, PenalizedRegression, SPACRegression, datasets, fit_path
+from corrsel.metrics import f1
 from helpers import reference
-from helpers.estimators import PATH_BASED, each, easy_problem, fit
+from helpers.estimators import PATH_BASED, each, easy_problem, fit, selected
 
 
 @pytest.mark.parametrize("refit", [True, False])
@@ -19,7 +20,13 @@ from helpers.estimators import PATH_BASED, each, easy_problem, fit
 )
 def test_scores_are_those_of_the_original_data(estimator, shape, criterion, gamma, refit):
     X, y, _ = datasets.make_autoregressive(*shape)
-    options = {"criterion": criterion, "ebic_gamma": 0.7, "refit": refit, "max_features": 20}
+    options = {
+        "criterion": criterion,
+        "ebic_gamma": 0.7,
+        "refit": refit,
+        "max_features": 20,
+        "noise": "gaussian",
+    }
     model = fit(estimator, X, y, covariates=4, **options)
     expected = []
     for coef, intercept in zip(model.path_.coef.toarray().T, model.path_.intercept, strict=True):
@@ -66,9 +73,9 @@ def test_a_given_alpha_past_max_features_is_not_cut_off_in_silence():
 
 
 def test_more_signals_than_the_data_can_hold_is_not_cut_off_in_silence():
-    X, y, _ = datasets.make_independent(60, 60, 40, signal=np.geomspace(3000, 1, 40), noise=0.01)
+    X, y, _ = datasets.make_independent(60, 60, 28, signal=np.geomspace(3000, 1, 28), noise=0.01)
     with pytest.warns(UserWarning, match="a larger one may be better"):
-        PenalizedRegression("mcp").fit(X, y)
+        PenalizedRegression("mcp", noise="gaussian").fit(X, y)
 
 
 @pytest.mark.parametrize(
@@ -106,11 +113,50 @@ def test_cross_validation_curve_and_one_standard_error_rule():
 def test_grouped_folds_do_not_learn_repeated_noise(cv):
     X, y, _ = datasets.make_independent(24, 200, 0)
     X, y, groups = X.repeat(6, axis=0), y.repeat(6), np.repeat([f"s{i}" for i in range(24)], 6)
-    y += 0.01 * np.random.default_rng(0).standard_normal(len(y))  # exact copies would be merged
-    leaky = PenalizedRegression(criterion="cv").fit(X, y)
-    grouped = PenalizedRegression(criterion="cv", cv=cv).fit(X, y, groups=groups)
+    rng, estimator = np.random.default_rng(0), PenalizedRegression(criterion="cv", noise="gaussian")
+    X, y = rng.normal(X, 0.01), rng.normal(y, 0.01)  # exact repeats would be kept together anyway
+    leaky = fit(estimator, X, y)
+    grouped = estimator.set_params(cv=cv).fit(X, y, groups=groups)
     assert leaky.tuning_table().score.min() < 0.3 * y.var()
     assert grouped.tuning_table().score.min() > 0.7 * y.var()
+
+
+@pytest.mark.parametrize("estimator", [PenalizedRegression(), GCSRegression()])
+@pytest.mark.parametrize("noise", ["auto", "gaussian"])
+def test_cross_validation_does_not_select_from_noise(estimator, noise):
+    problems = (datasets.make_independent(50, 200, 0, random_state=seed)[:2] for seed in range(15))
+    sizes = [len(selected(estimator, X, y, criterion="cv", noise=noise)) for X, y in problems]
+    assert np.count_nonzero(sizes) <= 2
+    assert max(sizes) <= 10
+
+
+def test_one_hold_out_split_keeps_the_strong_variables():
+    estimator = PenalizedRegression(
+        criterion="cv", cv=ShuffleSplit(1, test_size=0.3, random_state=0)
+    )
+    for seed in range(40):
+        assert selected(estimator, *easy_problem(seed=seed))[:3] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("estimator", [PenalizedRegression(), GCSRegression(r2_threshold=0.8)])
+def test_the_default_takes_the_step_that_agrees_best_with_the_most_probable_model(estimator):
+    X, y, _ = datasets.make_independent(60, 80, 3, signal=[3, 3, 1], noise=0.5)
+    X[:, 3:5] = X[:, :2].sum(axis=1, keepdims=True) + 0.5 * X[:, 3:5]  # these enter first
+    model = fit(estimator, X, y)
+    table, summary = model.tuning_table(), model.summary()
+    assert sorted(summary.index[summary.in_best_model]) == ["x0", "x1", "x2"]
+    agreement = [f1(np.arange(80) < 3, step) for step in model.path_.coef.toarray().T]
+    assert_allclose(table.score, 1 - np.array(agreement))
+    assert table.chosen.argmax() == np.argmax(agreement)
+    assert model.get_support().sum() > 3
+
+
+def test_ebic_is_chosen_by_its_name_or_by_its_weight():
+    X, y = easy_problem()
+    options = [{}, {"criterion": "ebic"}, {"ebic_gamma": 0.5}, {"criterion": "bic"}]
+    models = [PenalizedRegression(**each).fit(X, y) for each in options]
+    assert [model.criterion_ for model in models] == ["evidence", "ebic", "ebic", "bic"]
+    assert [model.ebic_gamma_ for model in models] == [1, 1, 0.5, 0]
 
 
 def test_the_table_goes_on_past_the_choice():

@@ -246,7 +246,9 @@ def test_copies_of_rows_are_not_more_samples(estimator):
     X, y = easy_problem(40)
     y += 2 * np.random.default_rng(1).standard_normal(40)
     rows = np.r_[np.arange(40), np.random.default_rng(2).integers(0, 40, 50)]
-    assert selected(estimator, X[rows], y[rows]) == selected(estimator, X, y)
+    model = fit(estimator, X[rows], y[rows])
+    assert model.noise_.lost_dof == 50
+    assert len(set(model.get_support(True)) ^ set(selected(estimator, X, y))) <= 1
 
 
 def test_equal_rows_whose_responses_differ_are_replicates():

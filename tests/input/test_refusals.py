@@ -182,8 +182,8 @@ def test_halves_need_two_rows(inner):
 
 
 def test_groups_are_not_ignored_in_silence():
-    with pytest.warns(UserWarning, match="groups need criterion='cv'"):
-        corrsel.GCSRegression().fit(X, Y, groups=np.arange(30) // 2)
+    with pytest.warns(UserWarning, match="groups have no effect"):
+        corrsel.GCSRegression(criterion="bic").fit(X, Y, groups=np.arange(30) // 2)
 
 
 def test_scoring_against_reordered_rows():
@@ -197,6 +197,7 @@ def test_weights_for_another_librarys_selector():
         corrsel.StabilitySelection(Lasso()).fit(X, Y, np.arange(30))
 
 
-def test_groups_for_many_responses_need_an_estimator_that_takes_them():
-    with pytest.raises(ValueError, match="groups need"):
-        corrsel.fit_many(corrsel.StabilitySelection(), X, X[:, :2], groups=np.arange(30) // 2)
+@each(ALL)
+def test_groups_with_a_missing_label(estimator):
+    with pytest.raises(ValueError, match="none may be missing"):
+        clone(estimator).fit(X, Y, groups=[None, *"ab" * 14, "c"])

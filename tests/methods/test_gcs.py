@@ -35,7 +35,7 @@ def test_search_equals_brute_force(design, lower, span_check, objective):
     options = {"objective": objective, "span_check": span_check}
     for threshold in 0.7, 0.2:
         model = GCSRegression(r2_threshold=threshold, lower_set=lower, upper_set=[0, 1, 2, 3])
-        kept = model.set_params(**options).fit(X, y).kept_components_
+        kept = model.set_params(noise="gaussian", **options).fit(X, y).kept_components_
         assert kept.tolist() == reference.greedy_search(
             X, lower, [0, 1, 2, 3], threshold, **options
         )
@@ -61,13 +61,13 @@ def test_threshold_one_is_the_plain_penalty_even_with_covariates():
     assert_allclose(shifted.path_.coef.toarray(), plain.path_.coef.toarray(), atol=1e-9)
 
 
-@pytest.mark.filterwarnings("ignore:.*Give a larger q")
 @pytest.mark.parametrize("seed", range(20))
 def test_estimated_sets_are_those_of_stability_selection_and_screening(seed):
     # Weak signals put frequencies near the cutoff, where ending the vote too soon would show.
     X, y, _ = datasets.make_independent(80, 100, 12, signal=0.4, random_state=seed)
-    model = GCSRegression().fit(X, y)
-    lower, upper = (s.fit(X, y).get_support(True) for s in (StabilitySelection(), SureScreening()))
+    model = GCSRegression(noise="gaussian").fit(X, y)
+    selectors = StabilitySelection(q=10, noise="gaussian"), SureScreening(noise="gaussian")
+    lower, upper = (selector.fit(X, y).get_support(True) for selector in selectors)
     assert_array_equal(model.lower_set_, lower)
     assert_array_equal(model.upper_set_, np.union1d(lower, upper))
 
@@ -85,7 +85,7 @@ def test_one_search_serves_all_thresholds():
 def test_n_components_removes_only_leading_directions(objective):
     X, y, _ = datasets.make_factor(30, 80, n_factors=4, communality=0.95)
     sets = {"lower_set": [0], "upper_set": [0, 1, 2], "objective": objective}
-    model = GCSRegression(r2_threshold=0.2, n_components=4, **sets).fit(X, y)
+    model = GCSRegression(r2_threshold=0.2, n_components=4, noise="gaussian", **sets).fit(X, y)
     kept = reference.greedy_search(X, [0], [0, 1, 2], 0.2, objective, removable=4)
     assert 0 < len(model.removal_order_) < 4
     assert model.kept_components_.tolist() == [k for k in kept if k < 4]
@@ -107,5 +107,5 @@ def test_spectrum_that_spans_twelve_orders_of_magnitude():
     right = np.linalg.qr(rng.standard_normal((60, 25)))[0]
     values = np.logspace(0, -12, 25)
     X = left * values @ right.T
-    model = GCSRegression(standardize=False).fit(X, X[:, 0])
+    model = GCSRegression(standardize=False, noise="gaussian").fit(X, X[:, 0])
     assert_allclose(model.singular_values_, values, rtol=1e-3)

@@ -11,7 +11,7 @@ from helpers.estimators import selected, shuffled
 @pytest.mark.parametrize("shape", [(50, 300), (200, 60)])
 def test_sis_keeps_the_most_correlated(shape):
     X, y, _ = datasets.make_autoregressive(*shape)
-    model = SureScreening().fit(X, y)
+    model = SureScreening(noise="gaussian").fit(X, y)
     scores = np.abs(np.corrcoef(y, X.T)[0, 1:])
     assert_allclose(model.scores_, scores)
     count = int(shape[0] / np.log(shape[0]))

@@ -79,6 +79,7 @@ def test_nodewise_is_the_square_root_lasso(shape):
     assert_allclose(1 / diagonal(X * 3 + 1, y, "nodewise")[nodes], variances, rtol=1e-5)
 
 
+@pytest.mark.filterwarnings("ignore:Models were limited")
 def test_ridge_is_proportional_to_each_ridge_minimum_and_scaled_like_nodewise():
     X, y, _ = datasets.make_exchangeable(30, 50)
     X = reference.standardize(X)
@@ -94,13 +95,14 @@ def test_ridge_is_proportional_to_each_ridge_minimum_and_scaled_like_nodewise():
 
 
 @pytest.mark.parametrize("precision", ["ols", "nodewise", "ridge"])
-def test_copies_share_a_value_and_near_copies_are_bounded(data, precision):
+def test_copies_share_a_value_and_sums_are_bounded(data, precision):
     X, y = data
     copied = diagonal(np.column_stack([X, -2 * X[:, 3]]), y, precision)
     assert_allclose(copied, diagonal(X, y, precision)[[*range(12), 3]])
     near = diagonal(np.column_stack([X, X[:, 3] + 1e-4 * y]), y, precision)
-    assert near[3] > np.median(near)
-    assert near.max() <= 100.001 * np.median(near)
+    assert_allclose(near, copied)
+    summed = diagonal(np.column_stack([X, X[:, 3] + X[:, 9] + 1e-4 * y]), y, precision)
+    assert np.median(summed) < summed[3] <= summed.max() <= 100.001 * np.median(summed)
 
 
 def test_ols_is_refused_on_wide_data():

@@ -127,3 +127,34 @@ def test_covariates_that_use_up_a_half_are_reported():
     X, y, _ = datasets.make_independent(60, 100, 1)
     with pytest.warns(UserWarning, match="leave a half only 1 degrees"):
         StabilitySelection(covariates=range(50, 78), n_pairs=2).fit(X, y)
+
+
+@pytest.mark.parametrize("p", [1, 2, 3, 5, 10, 20, 50, 200, 3000])
+@pytest.mark.filterwarnings("ignore:.*Give a larger q")
+def test_the_default_bound_is_at_most_one(p):
+    assert fitted(p).pfer_ <= 1
+    assert fitted(p + 1, cutoff=0.9).pfer_ <= 1
+
+
+def test_five_strong_signals_among_20_columns():
+    for seed in range(5):
+        X, y, _ = datasets.make_independent(100, 20, 5, random_state=seed)
+        assert selected(StabilitySelection(), X, y)[:5] == [0, 1, 2, 3, 4]
+
+
+def test_the_summary_shows_a_split_vote():
+    X, y = easy_problem(p=300)
+    X[:, 10:18] = X[:, [0]] + 0.25 * X[:, 10:18]
+    model = StabilitySelection(q=4).fit(X[:, 1:], y + np.random.default_rng(1).normal(size=80))
+    split = model.summary().query("split_with != ''")
+    assert len(split) > 1
+    assert set(split.index) <= {f"x{j}" for j in range(9, 17)}
+    assert split.frequency.max() < model.cutoff_ <= split.with_stand_ins.min()
+
+
+@pytest.mark.parametrize("given", [True, False])
+def test_halves_keep_groups_and_repeats_together(given):
+    X, groups = datasets.make_independent(63, 30)[0], np.arange(63) // 3
+    data = read_data(X, groups=groups) if given else read_data(X[groups])
+    for half in half_samples(prepare(data), 5, Runtime()):
+        assert np.bincount(groups[half])[groups[half]].tolist() == [3] * 30

@@ -64,7 +64,7 @@ def test_refits_along_a_path_are_stationary_or_else_separated_and_finite(name):
 
 def test_paths_on_halves_are_those_of_the_halves_alone(name):
     halves = np.arange(50).reshape(25, 2).T
-    recipes = PREPARED.recipes(halves)
+    recipes = [PREPARED.recipe(rows) for rows in halves]
     families = [family_on(recipe, outcome(name)) for recipe in recipes]
     paths = core.solve_paths(X, families, recipes, *LASSO, GRID, 1e-7, 2, None)
     for rows, path in zip(halves, paths, strict=True):

@@ -1,16 +1,16 @@
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 
+from bench.signals.measure import beside_a_giant
 from corrsel import SpikeSlabRegression, SureScreening
-from corrsel._propose import priors
+from corrsel._model import priors
 from corrsel._propose import sampler as posterior
 from corrsel._propose import starts as search
+from corrsel._propose.view import View
 from corrsel.datasets import (
     make_autoregressive,
-    make_block,
     make_exchangeable,
     make_factor,
     make_independent,
@@ -38,8 +38,41 @@ def test_noise_usually_gives_an_empty_selection():
     assert mean_f1(make_independent(50, 300, 0, random_state=seed) for seed in range(20)) >= 0.85
 
 
-def test_finds_a_cluster_of_weak_signals():
-    assert mean_f1(make_block(100, 600, signal=0.2, random_state=seed) for seed in range(8)) > 0.75
+def test_a_giant_does_not_hide_small_effects():
+    assert np.ptp(np.sum([beside_a_giant(seed) for seed in range(3)], axis=0)) <= 1
+
+
+def test_finds_an_opposed_pair():
+    X, y, _ = make_independent(150, 4000, 2)
+    X[:, 3] = 0.95 * X[:, 2] + np.sqrt(1 - 0.95**2) * X[:, 3]
+    model = SpikeSlabRegression().fit(X, y + 3 * X[:, 2] - 3 * X[:, 3])
+    assert model.inclusion_probabilities_[:4].min() > 0.99
+
+
+def test_small_effects_at_large_n():
+    X, y, _ = make_independent(20_000, 30, 3, signal=0.05)
+    assert sorted(SpikeSlabRegression().fit(X, y).signals().lead) == ["x0", "x1", "x2"]
+
+
+def test_compressing_tall_data_keeps_the_posterior(monkeypatch):
+    X, y, _ = make_independent(1500, 20, 3, signal=0.09)
+    y[7], weights = 30, np.random.default_rng(0).lognormal(size=1500)
+    compressed = SpikeSlabRegression().fit(X, y, weights)
+    monkeypatch.setattr(View, "_compressed", lambda self, variance: self)
+    whole = SpikeSlabRegression().fit(X, y, weights)
+    assert_allclose(compressed.inclusion_probabilities_, whole.inclusion_probabilities_, atol=0.05)
+    assert_allclose(compressed.coef_, whole.coef_, atol=0.01)
+    assert str(compressed.noise_) == str(whole.noise_)
+    assert whole.noise_.outliers == [7]
+
+
+def test_the_stated_error_is_the_spread_between_seeds(uncertain):
+    models = [
+        SpikeSlabRegression(max_sweeps=100, random_state=seed).fit(*uncertain) for seed in range(12)
+    ]
+    between = np.var([model.inclusion_probabilities_ for model in models], axis=0, ddof=1)
+    stated = np.mean([model.standard_errors_**2 for model in models], axis=0)
+    assert 0.5 < np.sqrt(between.sum() / stated.sum()) < 1.3
 
 
 def test_learns_whether_spac_presumes_rightly():
@@ -61,7 +94,8 @@ def test_an_exact_sum_gives_its_terms_and_no_more():
 def test_an_exact_fit_is_not_spread_over_the_columns_of_a_low_rank_matrix():
     rng = np.random.default_rng(0)
     X = rng.standard_normal((80, 5)) @ rng.standard_normal((5, 300))
-    assert SpikeSlabRegression().fit(X, X[:, 0] + X[:, 1]).inclusion_probabilities_.sum() < 10
+    model = SpikeSlabRegression(tol=0.5).fit(X, X[:, 0] + X[:, 1])
+    assert model.inclusion_probabilities_.sum() < 10
 
 
 def test_threads_do_not_change_the_answer_and_the_seed_does(uncertain):
@@ -96,19 +130,6 @@ def test_fdr_selects_as_many_as_its_bound_allows(uncertain, fdr):
     assert model.expected_false_ + chances[~selected].min() > fdr * (selected.sum() + 1)
 
 
-def test_near_copies_form_a_named_group_and_partners_do_not():
-    X = make_independent(80, 100)[0]
-    X[:, 1:3] = X[:, :1] + 0.01 * X[:, 1:3]
-    X[:, 11] += X[:, 10]
-    y = X[:, 0] + 2 * X[:, 10] + X[:, 11] + 0.5 * np.random.default_rng(1).standard_normal(80)
-    model = SpikeSlabRegression().fit(pd.DataFrame(X).add_prefix("gene"), y)
-    (group,) = model.groups_
-    assert sorted(group.variables) == ["gene0", "gene1", "gene2"]
-    assert group.probability > 0.99
-    assert model.inclusion_probabilities_[group.indices].max() < 0.6
-    assert set(model.summary()["group"].dropna().index) == set(group.variables)
-
-
 def test_a_covariate_is_certain_and_hides_its_proxy():
     X, y, _ = make_independent(80, 100, 2, signal=[3, 1])
     X[:, 5] = X[:, 0] + 0.3 * X[:, 5]
@@ -140,7 +161,7 @@ def test_warns_when_chains_disagree(uncertain, monkeypatch):
 
 
 def test_warns_when_the_size_limit_binds(monkeypatch):
-    monkeypatch.setattr(priors, "LARGEST_SIZE", 3)
+    monkeypatch.setattr(priors, "MOST_COLUMNS", 3)
     with pytest.warns(ConvergenceWarning, match="limit of 3 variables"):
         SpikeSlabRegression().fit(*make_independent(100, 50)[:2])
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from corrsel._propose.candidates import Candidates
-from corrsel._support.types import Array
+from corrsel._support.types import Array, Indices
 
 
 @dataclass(frozen=True)
@@ -14,14 +14,18 @@ class Choice:
     candidates: Candidates
     scores: Array  # lower is better; infinite for those that only the bound on size rules out
     index: int
+    criterion: str
     std_errors: Array | None = None
     gamma: float | None = None  # EBIC's weight
-    # Whether a better model may lie beyond the bound on size.
-    constrained: bool = False
+    probable: Indices | None = None  # the most probable model, if the criterion sought it
 
     @property
     def path_number(self) -> int:
         return int(self.candidates.path_numbers[self.index])
+
+    @property
+    def size(self) -> int:
+        return int(self.candidates.sizes[self.index])
 
     def table(self, setting: str | None) -> dict[str, Array]:
         """The columns of the tuning table. `setting` names what tells the paths apart."""

@@ -4,7 +4,7 @@ Estimators are dataclasses, so that a parameter is declared once and inherited.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import cleandoc
 from textwrap import dedent
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -17,14 +17,15 @@ from sklearn.metrics import r2_score
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from corrsel._input.arrays import check_finite, column_labels
+from corrsel._input.arrays import check_finite, column_labels, is_pandas
 from corrsel._input.columns import Columns
 from corrsel._input.data import Data, check_rows, read_data, read_matrix, read_response
-from corrsel._input.parameters import check_integer, read_runtime
-from corrsel._prepare.prepared import Prepared, Response, prepare
-from corrsel._prepare.restore import Models, restore
+from corrsel._input.parameters import check_integer, check_option, read_runtime
+from corrsel._model.linear_fit import LinearFit
+from corrsel._model.noise import NoiseModel
+from corrsel._model.screened import warn_if_screened
+from corrsel._prepare.prepared import Prepared, prepare
 from corrsel._report.result import Result, Selection
-from corrsel._support.native import core
 from corrsel._support.runtime import Runtime
 from corrsel._support.types import Array, ColumnKeys, Mask, Seed, Table
 
@@ -33,9 +34,18 @@ if TYPE_CHECKING:
 
 Class = TypeVar("Class", bound=type)
 
-COVARIATES_DOC = """\
+COMMON_DOC = """\
     covariates : column names or indices, optional
-        Columns that are always in the model, unpenalised, and count as selected."""
+        Columns that are always in the model, unpenalised, and count as selected.
+    noise : {"auto", "gaussian"}
+        By default the data decide whether some rows are wild, whether y is linear on another
+        scale, and whether rows are noisier than others or related; ``noise_`` says what they
+        showed. ``"gaussian"`` presumes independent rows with one Gaussian variance."""
+
+SCREENED_DOC = """\
+    screened_from : int, optional
+        If you filtered the columns on y, their number before. The filter also hides how rows are
+        related, so fit all the columns where you can."""
 
 RUNTIME_DOC = """\
     n_jobs : int, optional
@@ -51,8 +61,9 @@ class Selector(SelectorMixin, BaseEstimator):
     """A subclass checks its own parameters and implements `_select`."""
 
     covariates: ColumnKeys = None
+    noise: str = "auto"
 
-    def fit(self, X: Table, y: Table, sample_weight: Table = None) -> Self:
+    def fit(self, X: Table, y: Table, sample_weight: Table = None, groups: Table = None) -> Self:
         """Select variables.
 
         Parameters
@@ -60,9 +71,19 @@ class Selector(SelectorMixin, BaseEstimator):
         X : array, data frame or sparse matrix of shape (n_samples, n_features)
         y : array or series of shape (n_samples,)
         sample_weight : array of shape (n_samples,), optional
-            Inverse variances, up to a constant, as in R's ``lm``. A weight of 0 removes its row.
+            Relative, and 0 removes a row. Coefficients are weighted as in R's ``lm``. For the
+            selection, the data decide whether they are inverse variances, unless the noise is
+            ``"gaussian"``, so survey weights are safe.
+        groups : array of shape (n_samples,), optional
+            Labels of rows that belong together, such as a subject's or a litter's. They may share
+            some of their noise, and no fold or half-sample divides them.
         """
-        return self._fit(X, y, sample_weight)
+        self._check_parameters()
+        data = read_data(X, sample_weight, groups)
+        values, columns = read_response(y, X, data, warn_if_column=True), data.columns
+        if columns.row_labels is None and is_pandas(y):
+            columns = replace(columns, row_labels=y.index)
+        return self._fit_prepared(columns, self._prepare(data), values)
 
     def summary(self, runners_up: int = 5) -> "pd.DataFrame":
         """Return a ranked table of the selected variables, the covariates and the runners-up.
@@ -77,10 +98,10 @@ class Selector(SelectorMixin, BaseEstimator):
         pandas.DataFrame
             Indexed by name. ``coef`` is in the units of X and y, and ``std_coef`` is per standard
             deviation of the variable. The method's own evidence follows, and then ``correlation``
-            with y. ``stand_ins`` are the unselected variables most correlated with a selected one,
-            closest first, and ``copies`` are its exact copies, which the data cannot tell from it.
-            Correlations are partial, given the covariates. There are no p-values, as those of
-            least squares do not hold after selection.
+            with y. ``stand_ins`` are the variables most correlated with a selected one, if beyond
+            chance, and ``copies`` are its exact copies, which the data cannot tell from it.
+            Correlations are partial, given the covariates. ``noise`` is ``noise_`` in a few words.
+            There are no p-values, as those of least squares do not hold after selection.
         """
         check_is_fitted(self)
         check_integer("runners_up", runners_up, 0)
@@ -105,28 +126,24 @@ class Selector(SelectorMixin, BaseEstimator):
         return values
 
     def _check_parameters(self) -> None:
-        raise NotImplementedError
+        check_option("noise", self.noise, ("auto", "gaussian"))
 
     def _prepare(self, data: Data) -> Prepared:
         return prepare(data, self.covariates)
 
-    def _select(self, columns: Columns, prepared: Prepared, response: Response) -> Selection:
+    def _learns_noise(self, y: Array) -> bool:
+        return self.noise == "auto"
+
+    def _noise_model(self, prepared: Prepared, y: Array) -> NoiseModel:
+        return NoiseModel(prepared, y, self._learns_noise(y))
+
+    def _select(self, columns: Columns, model: NoiseModel) -> Selection:
         """Run the method, and set the attributes that are its own."""
         raise NotImplementedError
 
-    def _fit(self, X: Table, y: Table, sample_weight: Table, groups: Table = None) -> Self:
-        self._check_parameters()
-        data = read_data(X, sample_weight, groups)
-        y = read_response(y, X, data, warn_if_column=True)
-        return self._fit_prepared(data.columns, self._prepare(data), y)
-
     def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
-        if getattr(self, "alpha", None) is None:  # an alpha belongs to the loss of all rows
-            prepared = prepared.without_repeats(y)
-        response = prepared.response(y)
-        selection = self._select(columns, prepared, response)
-        coef, self._intercept = _restore(prepared, response, selection)
-        self.result_ = Result.gather(columns, prepared, response, selection, coef)
+        self.result_ = Result.gather(columns, self._select(columns, self._noise_model(prepared, y)))
+        self.noise_ = self.result_.noise
         self.n_features_in_ = columns.count
         self.__dict__.pop("feature_names_in_", None)
         if columns.labels is not None and all(isinstance(x, str) for x in columns.labels):
@@ -136,7 +153,7 @@ class Selector(SelectorMixin, BaseEstimator):
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self)
         mask = np.zeros(self.n_features_in_, dtype=bool)
-        mask[self.result_.selection.selected] = mask[self.result_.covariates] = True
+        mask[self.result_.selected] = mask[self.result_.covariates] = True
         return mask
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -161,15 +178,33 @@ class ThreadedSelector(Selector):
         return read_runtime(self.n_jobs, self.verbose, self.random_state)
 
 
-class Regressor(RegressorMixin, ThreadedSelector):
+@dataclass(eq=False, repr=False, kw_only=True)
+class WeighingSelector(ThreadedSelector):
+    """A selector that weighs each variable against the number that chance had to offer."""
+
+    screened_from: int | None = None
+
+    def _noise_model(self, prepared: Prepared, y: Array) -> NoiseModel:
+        model = NoiseModel(prepared, y, self._learns_noise(y), self.screened_from)
+        if self.screened_from is not None:
+            check_integer(
+                "screened_from",
+                self.screened_from,
+                prepared.X.shape[1] - len(prepared.covariates),
+                10**12,
+            )
+        elif model.is_flexible:
+            warn_if_screened(model)
+        return model
+
+
+class Regressor(RegressorMixin, WeighingSelector):
     """A selector whose model also predicts."""
 
     def predict(self, X: Table) -> Array:
-        """Return ``X @ coef_ + intercept_``."""
-        values, used = self._read_new(X), np.flatnonzero(self.coef_)
-        if len(used) > len(self.coef_) / 20:  # gathering so many columns costs more than it saves
-            return values @ self.coef_ + self.intercept_
-        return values[:, used] @ self.coef_[used] + self.intercept_
+        """Return ``X @ coef_ + intercept_``, plus the part of any ``background_coef_``."""
+        values = self._read_new(X)
+        return (LinearFit(self.coef_, self.intercept_) + self.result_.background).predict(values)
 
     def score(self, X: Table, y: Table, sample_weight: Table = None) -> float:
         """Return the R² of the predictions."""
@@ -179,24 +214,8 @@ class Regressor(RegressorMixin, ThreadedSelector):
 
     def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
         super()._fit_prepared(columns, prepared, y)
-        self.coef_, self.intercept_ = self.result_.coef, self._intercept
+        self.coef_, self.intercept_ = self.result_.fit.coef, self.result_.fit.intercept
         return self
-
-
-def _restore(prepared: Prepared, response: Response, selection: Selection) -> tuple[Array, float]:
-    """The model on the raw scale. For a method that only selects it is least squares, if unique."""
-    coef, selected = selection.coef, selection.selected
-    if coef is None:
-        coef = np.zeros(prepared.X.shape[1])
-        if len(selected) > max(prepared.dof, 0):
-            coef[selected] = coef[prepared.covariates] = np.nan
-            return coef, np.nan
-        fit = core.refit(prepared.design, response.values, selected)
-        coef[fit.indices] = fit.values
-    used = np.flatnonzero(coef)
-    model = Models(np.array([0, len(used)]), used, coef[used])
-    restored, intercept = restore(prepared, response, model)
-    return restored.toarray()[:, 0], float(intercept[0])
 
 
 def documented(**parts: str) -> Callable[[Class], Class]:

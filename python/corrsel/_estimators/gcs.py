@@ -137,6 +137,10 @@ class GCSRegression(PathRegression):
         values = np.sqrt(prepared.n) * spectrum.values
         return _ShiftedPlan(*plan, sets=sets, search=found, singular_values=values)
 
+    def _decomposes_in_full(self) -> bool:
+        is_leading = self.objective == "max" and self.n_components is not None
+        return self.screen is None and (super()._decomposes_in_full() or not is_leading)
+
     def _decompose(self, prepared: Prepared) -> Spectrum | LeadingSpectrum:
         rank = min(prepared.dof, len(prepared.eligible))
         if self.objective == "max" and self.n_components is not None and self.n_components < rank:

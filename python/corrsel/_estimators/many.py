@@ -1,18 +1,20 @@
 """Many responses on one design."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from operator import methodcaller
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from joblib import effective_n_jobs
 from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
-from sklearn.utils.validation import has_fit_parameter
 
 from corrsel._estimators.base import Selector
+from corrsel._estimators.spike_slab import SpikeSlabRegression
 from corrsel._input.arrays import check_finite, column_labels, to_floats
 from corrsel._input.columns import Columns
 from corrsel._input.data import check_rows, read_data
-from corrsel._input.parameters import check_integer, read_runtime, refuse
+from corrsel._input.parameters import check_flag, check_integer, read_runtime, refuse
 from corrsel._prepare.prepared import Prepared
 from corrsel._support.runtime import Runtime
 from corrsel._support.types import Array, Table
@@ -29,6 +31,7 @@ def fit_many(
     sample_weight: Table = None,
     groups: Table = None,
     runners_up: int = 0,
+    signals: bool = False,
     n_jobs: int | None = None,
     verbose: bool = False,
 ) -> "pd.DataFrame":
@@ -47,6 +50,9 @@ def fit_many(
         As for the estimator's ``fit``.
     runners_up : int
         How many unselected variables to list for each response.
+    signals : bool
+        For spike and slab: return the rows of ``signals(fdr=estimator.fdr)`` in place of the
+        summary's, after a column ``signal`` that numbers them, and before ``noise``.
     n_jobs : int, optional
         The number of joblib workers. Each gets one share of the responses, and X once. Under
         ``joblib.parallel_config(backend="dask")`` they are the workers of a Dask cluster.
@@ -64,14 +70,20 @@ def fit_many(
 
     if not isinstance(estimator, Selector):
         refuse("estimator", estimator, "a corrsel estimator")
-    if groups is not None and not has_fit_parameter(estimator, "groups"):
-        raise ValueError(f"groups need an estimator with criterion='cv'; got {estimator!r}.")
     check_integer("runners_up", runners_up, 0)
+    check_flag("signals", signals)
+    if signals and not isinstance(estimator, SpikeSlabRegression):
+        refuse("estimator", estimator, "a SpikeSlabRegression, to give signals")
     read_runtime(n_jobs, verbose, 0)  # to refuse bad values before the first fit
     estimator._check_parameters()
     data = read_data(X, sample_weight, groups)
     responses = _read_responses(Y, X, data.X.shape)
-    job = estimator, data.columns, estimator._prepare(data), runners_up
+    job = (
+        estimator,
+        data.columns,
+        estimator._prepare(data),
+        _signals if signals else methodcaller("summary", runners_up),
+    )
 
     with Runtime(verbose=verbose).progress("Responses", len(responses)) as progress:
         # The first fit leaves the work on X with the prepared data, and workers receive it there.
@@ -105,9 +117,17 @@ def _read_responses(Y: Table, X: Table, X_shape: tuple[int, ...]) -> Array:
     return np.ascontiguousarray(values.T)
 
 
+def _signals(model: SpikeSlabRegression) -> "pd.DataFrame":
+    return model.signals(fdr=model.fdr).assign(noise=model.noise_.brief)
+
+
 def _fit_share(
-    estimator: Selector, columns: Columns, prepared: Prepared, runners_up: int, responses: Array
+    estimator: Selector,
+    columns: Columns,
+    prepared: Prepared,
+    tabulate: "Callable[[Any], pd.DataFrame]",
+    responses: Array,
 ) -> "list[pd.DataFrame]":
     model = clone(estimator)
     # Copied, as Dask may deliver an array at any alignment.
-    return [model._fit_prepared(columns, prepared, y).summary(runners_up) for y in responses.copy()]
+    return [tabulate(model._fit_prepared(columns, prepared, y)) for y in responses.copy()]

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass, field
 
-from corrsel._estimators.base import COVARIATES_DOC, Selector, documented
+import numpy as np
+
+from corrsel._estimators.base import COMMON_DOC, Selector, documented
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import check_integer, check_number
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._model.noise import NoiseModel
+from corrsel._prepare.partners import without_near_copies
 from corrsel._propose.pc_simple import pc_simple
+from corrsel._propose.pilot import Pilot
 from corrsel._report.result import Selection
 
 
-@documented(covariates=COVARIATES_DOC)
+@documented(common=COMMON_DOC)
 @dataclass(eq=False, repr=False, kw_only=True)
 class PCSimple(Selector):
     """PC-simple (Bühlmann, Kalisch and Maathuis).
@@ -26,7 +30,7 @@ class PCSimple(Selector):
     max_tests : int
         The number of sets grows combinatorially. After this many tests the search stops, warns,
         and keeps the variables that are left.
-    {covariates}
+    {common}
 
     Attributes
     ----------
@@ -39,9 +43,13 @@ class PCSimple(Selector):
     max_tests: int = 10**8
 
     def _check_parameters(self) -> None:
+        super()._check_parameters()
         check_number("significance", self.significance, "(0, 1)")
         check_integer("max_tests", self.max_tests, 1, 2**62)
 
-    def _select(self, columns: Columns, prepared: Prepared, response: Response) -> Selection:
-        kept, self.scores_ = pc_simple(prepared, response, self.significance, self.max_tests)
-        return Selection(kept, None, {"min_z": self.scores_}, self.scores_)
+    def _select(self, columns: Columns, model: NoiseModel) -> Selection:
+        noise = Pilot(model).noise
+        # Each of two near-copies would explain the other away.
+        prepared = without_near_copies(noise.prepared, np.abs(noise.response.correlations))
+        kept, self.scores_ = pc_simple(prepared, noise.response, self.significance, self.max_tests)
+        return Selection(kept, noise, {"min_z": self.scores_}, self.scores_)

@@ -62,6 +62,9 @@ class PreconditionedRegression(PathRegression):
         if self.preconditioner == "puffer":
             refuse("strength", self.strength, "None for 'puffer'; 'generalized_puffer' has one")
 
+    def _decomposes_in_full(self) -> bool:
+        return True
+
     def _plan(
         self, columns: Columns, prepared: Prepared, response: Response, runtime: Runtime
     ) -> Plan:

@@ -10,7 +10,9 @@ from corrsel._estimators.base import documented
 from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import check_option
+from corrsel._model.noise import NoiseModel
 from corrsel._prepare.prepared import Prepared, Response
+from corrsel._propose.pilot import Pilot
 from corrsel._propose.plan import Plan
 from corrsel._propose.precision import METHODS, precision_diagonal
 from corrsel._report.result import Selection
@@ -59,20 +61,32 @@ class SPACRegression(PathRegression):
         if isinstance(self.precision, str) or self.precision is None:
             check_option("precision", self.precision, METHODS)
 
+    def _decomposes_in_full(self) -> bool:
+        is_estimated = isinstance(self.precision, str) and self.precision != "nodewise"
+        return is_estimated or super()._decomposes_in_full()
+
+    def _diagonal(self, columns: Columns, prepared: Prepared, runtime: Runtime) -> Array:
+        """It describes the columns, so no account of the noise changes it."""
+        if isinstance(self.precision, str):
+            return precision_diagonal(prepared.source or prepared, self.precision, runtime=runtime)
+        return columns.spread("precision", self.precision, "(0, inf)")
+
+    def _pilot(self, columns: Columns, model: NoiseModel, runtime: Runtime) -> Pilot:
+        variances = 1 / self._diagonal(columns, model.given, runtime)
+        return replace(super()._pilot(columns, model, runtime), variances=variances)
+
     def _plan(
         self, columns: Columns, prepared: Prepared, response: Response, runtime: Runtime
     ) -> Plan:
-        if isinstance(self.precision, str):
-            diagonal = precision_diagonal(prepared, self.precision, runtime=runtime)
-        else:
-            diagonal = columns.spread("precision", self.precision, "(0, inf)")
+        diagonal = self._diagonal(columns, prepared, runtime)
         weights = diagonal if self.penalty == "adaptive" else np.sqrt(diagonal)
         factors = self._factors(prepared, response) * weights
         return _WeightedPlan(prepared, response, factors, diagonal=diagonal)
 
     def _record(self, choice: Choice, selection: Selection) -> Selection:
         plan = cast(_WeightedPlan, choice.candidates.plan)
-        design = plan.prepared.design
+        model = selection.noise.model
         self.precision_diagonal_ = plan.diagonal.copy()
-        self.spac_ = selection.coef / np.sqrt(plan.diagonal) * design.deviations / design.scales
+        slopes = selection.own_slopes(model.y)
+        self.spac_ = slopes * model.given.design.deviations / np.sqrt(plan.diagonal)
         return replace(selection, evidence=selection.evidence | {"spac": self.spac_})

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from corrsel._choose.information import supported_size
 from corrsel._estimators.base import (
-    COVARIATES_DOC,
+    COMMON_DOC,
     RUNTIME_DOC,
+    SCREENED_DOC,
     Selector,
-    ThreadedSelector,
+    WeighingSelector,
     documented,
 )
 from corrsel._estimators.subsampled import select_on
@@ -19,29 +19,38 @@ from corrsel._input.columns import Columns
 from corrsel._input.data import Data
 from corrsel._input.limits import MAX_PAIRS
 from corrsel._input.parameters import check_integer, check_number, check_option, refuse
-from corrsel._prepare.prepared import Prepared, Response
-from corrsel._prepare.rows import half_samples
+from corrsel._model.adjustment import Adjustment
+from corrsel._model.noise import NoiseModel
+from corrsel._model.screened import ScreenedColumnsWarning
+from corrsel._prepare.partners import without_near_copies
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.rows import count_units, half_samples, split_units
 from corrsel._propose.error_bounds import ASSUMPTIONS, ErrorBound
+from corrsel._propose.pilot import Pilot
 from corrsel._propose.stability import (
     CUTOFF,
     N_PAIRS,
     Votes,
-    default_q,
+    default_setting,
     lasso_votes,
 )
-from corrsel._report.result import Selection
-from corrsel._support.types import Indices
+from corrsel._report.result import N_STAND_INS, Selection
+from corrsel._support.types import Array, Indices
 
 
-@documented(covariates=COVARIATES_DOC, runtime=RUNTIME_DOC)
+@documented(common=COMMON_DOC, screened=SCREENED_DOC, runtime=RUNTIME_DOC)
 @dataclass(eq=False, repr=False, kw_only=True)
-class StabilitySelection(ThreadedSelector):
+class StabilitySelection(WeighingSelector):
     """Stability selection (Meinshausen and Bühlmann; Shah and Samworth).
 
     Selects the variables that are chosen on most half-samples, and bounds the expected number of
     false ones. Any two of ``q``, ``cutoff`` and ``pfer`` give the third. The bound presumes that
     irrelevant variables are all equally likely to be chosen, so it does not cover close
     correlates of a relevant one.
+
+    Of columns that differ only by rounding, one takes part. Looser stand-ins can split the vote:
+    the summary's ``with_stand_ins`` is the frequency of a variable or any that shares half its
+    variance, and ``split_with`` names those where that reaches the cutoff and its own does not.
 
     Parameters
     ----------
@@ -50,22 +59,25 @@ class StabilitySelection(ThreadedSelector):
         library's estimator needs ``get_support`` or a sparse ``coef_``, and receives standardised
         columns with the covariates projected out.
     cutoff : float in (0.5, 1], optional
-        The frequency from which a variable is selected; 0.6 unless ``q`` and ``pfer`` set it.
+        The frequency from which a variable is selected; by default the lowest from 0.6 that keeps
+        the bound within 2/3. With ``q``, ``pfer`` or an ``estimator`` alone it is 0.6.
     q : int, optional
         The most variables that one half may select. The default for the Lasso is the q of
-        ``pfer=1``, raised to 10 and capped at n/4 and p/2. An ``estimator`` has no limit unless
-        ``q`` or ``pfer`` is given.
+        ``pfer=1``, raised to 10 unless ``cutoff`` is given, and capped at n/4 and p/2. An
+        ``estimator`` has no limit unless ``q`` or ``pfer`` is given.
     pfer : float, optional
         The wanted bound on the expected number of false selections.
     assumption : {{"unimodal", "r-concave", "none"}}
         What the bound assumes of the distribution of frequencies.
     n_pairs : int
         The number of complementary pairs of half-samples.
-    {covariates}
+    {common}
+    {screened}
     {runtime}
 
     Attributes
     ----------
+    noise_ : Noise
     frequencies_ : ndarray of shape (n_features,)
         The share of halves that selected each variable; 1 for covariates.
     cutoff_ : float
@@ -84,6 +96,7 @@ class StabilitySelection(ThreadedSelector):
     n_pairs: int = N_PAIRS
 
     def _check_parameters(self) -> None:
+        super()._check_parameters()
         check_option("assumption", self.assumption, ASSUMPTIONS)
         check_integer("n_pairs", self.n_pairs, 1, MAX_PAIRS)
         if self.cutoff is not None:
@@ -94,6 +107,11 @@ class StabilitySelection(ThreadedSelector):
             check_number("pfer", self.pfer, "(0, inf)")
         if None not in (self.cutoff, self.q, self.pfer):
             raise ValueError("Give at most two of q, cutoff and pfer: they determine the third.")
+        if self.screened_from is not None and self.estimator is not None:
+            raise ValueError(
+                "screened_from needs the default estimator. Around another, give it all the "
+                "columns and put the filter in a pipeline with it, so each half filters afresh."
+            )
         if isinstance(self.estimator, Selector):
             self.estimator._check_parameters()
         elif self.estimator is not None and not hasattr(self.estimator, "fit"):
@@ -108,39 +126,72 @@ class StabilitySelection(ThreadedSelector):
         covariates = np.concatenate([data.columns.find("covariates", each) for each in keys])
         return replace(self.estimator, covariates=covariates)._prepare(data)
 
-    def _select(self, columns: Columns, prepared: Prepared, response: Response) -> Selection:
-        if prepared.n < 4:
+    def _learns_noise(self, y: Array) -> bool:
+        """Another library's estimator may need the classes that a few whole numbers stand for."""
+        is_foreign = self.estimator is not None and not isinstance(self.estimator, Selector)
+        has_classes = not (y % 1).any() and len(np.unique(y)) <= np.sqrt(len(y))
+        return super()._learns_noise(y) and not (is_foreign and has_classes)
+
+    def _select(self, columns: Columns, model: NoiseModel) -> Selection:
+        if (count := count_units(model.given)) < 4:
+            unit = "samples" if count == model.given.n else "groups"
             raise ValueError(
-                f"Stability selection needs at least 4 samples, 2 in each half; got {prepared.n}."
+                f"Stability selection needs at least 4 {unit}, 2 in each half; got {count}."
             )
-        bound = ErrorBound(max(len(prepared.eligible), 1), self.n_pairs, self.assumption)
-        self.q_, self.cutoff_ = self._settle(prepared, bound)
+        pilot = Pilot(model)
+        noise = pilot.noise
+        prepared = without_near_copies(noise.prepared, np.abs(noise.response.correlations))
+        rivals = model.rivals if model.is_screened else len(prepared.eligible)
+        bound = ErrorBound(max(rivals, 1), self.n_pairs, self.assumption)
+        self.q_, self.cutoff_ = self._settle(model.given.n, bound)
         self.pfer_ = self.assumption_ = None
         if self.q_ is not None:
             self.pfer_ = bound.pfer(self.q_, self.cutoff_)
             self.assumption_ = bound.assumption_at(self.q_, self.cutoff_)
-        freedom = prepared.dof - (prepared.n + 1) // 2
-        if prepared.covariates.size and freedom < (self.q_ or 1):
+        self._warn(pilot)
+        votes = self._vote(columns, prepared, noise, rivals)
+        self.frequencies_ = frequencies = votes.frequencies
+        frequencies[model.given.covariates] = 1
+        evidence = {"frequency": frequencies} | self._split_votes(columns, model.given, votes)
+        return Selection(votes.stable(self.cutoff_), noise, evidence, frequencies)
+
+    def _split_votes(self, columns: Columns, prepared: Prepared, votes: Votes) -> dict[str, Any]:
+        together, stand_ins = votes.with_stand_ins(prepared)
+        names = np.full(columns.count, "", dtype=object)
+        for j, others in stand_ins.items():
+            if self.frequencies_[j] < self.cutoff_ <= together[j]:
+                names[j] = ", ".join(map(str, columns.names(others[:N_STAND_INS])))
+        return {"with_stand_ins": np.maximum(together, self.frequencies_), "split_with": names}
+
+    def _warn(self, pilot: Pilot) -> None:
+        given = pilot.model.given
+        freedom = given.dof - (given.n + 1) // 2
+        if given.covariates.size and freedom < (self.q_ or 1):
             warnings.warn(
                 f"The covariates leave a half only {max(freedom, 0)} degrees of freedom, so "
                 "relevant variables may be missing. Use fewer, or a method that fits all the rows.",
                 stacklevel=2,
             )
-        if self.estimator is None and self.q is None and self.pfer is None:
-            _warn_if_q_is_too_small(prepared, response, self.q_ or 1)
-        votes = self._vote(columns, prepared, response)
-        self.frequencies_ = frequencies = votes.frequencies
-        frequencies[prepared.covariates] = 1
-        return Selection(votes.stable(self.cutoff_), None, {"frequency": frequencies}, frequencies)
+        # q must not depend on y, or the bound would fail, so it can only be reported.
+        is_default = self.estimator is self.q is self.pfer is None
+        if is_default and len(pilot.summits[0].columns) > (self.q_ or 1):
+            warnings.warn(
+                f"The data support a model of more than q={self.q_} variables, the most that a "
+                "half may select, so relevant ones may be missing. Give a larger q.",
+                stacklevel=2,
+            )
 
-    def _settle(self, prepared: Prepared, bound: ErrorBound) -> tuple[int | None, float]:
+    def _settle(self, n: int, bound: ErrorBound) -> tuple[int | None, float]:
         """Work out q and the cutoff from what was given."""
         q, cutoff = self.q, self.cutoff or CUTOFF
         if q is not None:
             check_integer("q", q, 1, bound.p)
         if self.pfer is None:
-            automatic = q is None and self.estimator is None
-            return default_q(prepared, bound, cutoff) if automatic else q, cutoff
+            if q is not None or self.estimator is not None:
+                return q, cutoff
+            if self.cutoff is None:
+                return default_setting(n, bound)
+            return max(min(bound.largest_q(cutoff, 1), n // 4, bound.p // 2), 1), cutoff
         if q is not None:
             if found := bound.smallest_cutoff(q, self.pfer):
                 return q, found
@@ -151,27 +202,23 @@ class StabilitySelection(ThreadedSelector):
             least, setting = bound.pfer(1, cutoff), f"cutoff={cutoff}"
         refuse("pfer", self.pfer, f"at least {least:.3g} with {setting} and {bound.p} variables")
 
-    def _vote(self, columns: Columns, prepared: Prepared, response: Response) -> Votes:
-        runtime = self._runtime()
-        if self.estimator is None:
-            return lasso_votes(prepared, response, self.q_ or 1, self.n_pairs, runtime)
-        # Copies are merged once, on all the rows, so that every half votes for the same one.
-        merged = replace(prepared, given_factors=prepared.factors)
+    def _vote(self, columns: Columns, prepared: Prepared, noise: Adjustment, rivals: int) -> Votes:
+        runtime, response, estimator = self._runtime(), noise.response, self.estimator
+        if estimator is None:
+            return lasso_votes(prepared, response, self.q_ or 1, self.n_pairs, rivals, runtime)
+        if isinstance(estimator, Selector):  # the noise is settled on all the rows
+            estimator = replace(estimator, noise="gaussian")
+        # So are copies, so that every half votes for the same one.
+        merged = replace(
+            prepared, given_factors=prepared.factors, groups=None, units=split_units(prepared)
+        )
         halves = list(half_samples(prepared, self.n_pairs, runtime))
         seeds = runtime.rng().integers(2**31, size=len(halves)).tolist()
 
         def select(i: int) -> Indices:
             half = merged.subset(halves[i])
-            return select_on(self.estimator, columns, half, response.raw, self.q_, seeds[i])
+            return select_on(estimator, columns, half, response.raw, self.q_, seeds[i])
 
-        return Votes.count(runtime.map("Half-samples", select, len(halves)), columns.count)
-
-
-def _warn_if_q_is_too_small(prepared: Prepared, response: Response, q: int) -> None:
-    """q must not depend on y, or the bound would fail, so it can only be reported."""
-    if supported_size(prepared, response, 3 * q) > q:
-        warnings.warn(
-            f"The data support a model of more than q={q} variables, the most that a half may "
-            "select, so relevant ones may be missing. Give a larger q.",
-            stacklevel=2,
-        )
+        # A filter that each half applies afresh does no harm.
+        with warnings.catch_warnings(action="ignore", category=ScreenedColumnsWarning):
+            return Votes(runtime.map("Half-samples", select, len(halves)), columns.count)

@@ -23,14 +23,15 @@ def select_on(
     model.set_params(**dict.fromkeys(unseeded, seed))
     if isinstance(model, Selector):
         result = model._fit_prepared(columns, half, y).result_
-        return result.ranked(result.selection.selected)[:q]
+        return result.ranked(result.selected)[:q]
 
     eligible = half.eligible
     if eligible.size == 0:
         return eligible
     # Standardised, with the covariates projected out. A y of classes must stay as it is.
     X = half.dense[:, eligible] * np.sqrt(half.n)
-    target = half.response(y).values * np.sqrt(half.n) if half.covariates.size else y[half.rows]
+    is_adjusted = half.covariates.size or half.source is not None
+    target = half.response(y).values * np.sqrt(half.n) if is_adjusted else y[half.rows]
     model.fit(X, target)
     *earlier, last = dict(model.steps).values() if isinstance(model, Pipeline) else [model]
     for step in earlier:

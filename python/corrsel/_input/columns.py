@@ -22,6 +22,11 @@ class Columns:
     count: int
     labels: Labels | None
     n_rows: int | None = None
+    row_labels: Any = None  # a pandas index
+
+    def row_names(self, rows: Indices) -> list[Any]:
+        """The labels of some rows, or else their positions."""
+        return (rows if self.row_labels is None else self.row_labels[rows]).tolist()
 
     def names(self, indices: Iterable[int]) -> list[Any]:
         """The labels as the user typed them, or else scikit-learn's x0, x1, ..."""
@@ -74,7 +79,7 @@ class Columns:
         faults = {"Missing": list(fitted - new), "Not seen in fit": list(new - fitted)}
         if fitted == new:
             faults = {"Misplaced": labels[labels != self.labels].tolist()}
-        listed = " ".join(f"{kind}: {_abridge(names)}." for kind, names in faults.items() if names)
+        listed = " ".join(f"{kind}: {abridge(names)}." for kind, names in faults.items() if names)
         raise ValueError(
             f"The feature names should match those that were passed during fit. {listed} "
             "Take the fitted columns in their order, as in X[model.feature_names_in_]."
@@ -103,7 +108,7 @@ class Columns:
         found = self._positions.get(key, []) if isinstance(key, str | tuple | Real) else []
         if len(found) > 1:
             raise ValueError(
-                f"{parameter} names {key!r}, but columns {_abridge(found)} of X all have that "
+                f"{parameter} names {key!r}, but columns {abridge(found)} of X all have that "
                 "name. Give the index instead."
             )
         if not found:
@@ -113,7 +118,7 @@ class Columns:
             )
             if self.labels is not None:
                 close = get_close_matches(str(key), map(str, self.labels))
-                hint = f"The closest are {_abridge(close)}." if close else "Give names or indices."
+                hint = f"The closest are {abridge(close)}." if close else "Give names or indices."
             raise ValueError(f"{parameter} names {key!r}, which is not a column of X. {hint}")
         return found[0]
 
@@ -131,6 +136,6 @@ class Columns:
         return labelled[0]
 
 
-def _abridge(items: Sequence[object]) -> str:
+def abridge(items: Sequence[object]) -> str:
     rest = f" and {len(items) - 5} more" if len(items) > 5 else ""
     return ", ".join(map(repr, items[:5])) + rest

@@ -60,7 +60,9 @@ def read_data(X: Table, sample_weight: Table = None, groups: Table = None) -> Da
     if groups is not None:
         check_rows("groups", groups, np.atleast_1d(groups).shape, X, values.shape)
         groups = np.asarray(groups)
-    columns = Columns(values.shape[1], column_labels(X), len(values))
+    columns = Columns(
+        values.shape[1], column_labels(X), len(values), X.index if is_pandas(X) else None
+    )
     return Data(values, weights, columns, groups, X)
 
 

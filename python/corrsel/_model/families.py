@@ -20,4 +20,4 @@ def family_on(recipe: core.Recipe, outcome: Classes | Survival) -> core.Family:
 
 def family_of(prepared: Prepared, outcome: Classes | Survival) -> core.Family:
     """The outcome on the rows of the prepared design."""
-    return family_on(prepared.recipes(prepared.rows[None])[0], outcome)
+    return family_on(prepared.recipe(prepared.rows), outcome)

@@ -50,7 +50,10 @@ class Prepared:
     standardize: bool = True
     fit_intercept: bool = True
     merge_copies: bool = True
-    groups: NDArray[Any] | None = None  # of rows, which folds keep together
+    groups: NDArray[Any] | None = None  # the user's labels of rows that belong together
+    units: Indices | None = None  # of rows that were found to, where X no longer shows it
+    source: "Prepared | None" = None  # these rows before they were adjusted for the noise
+    lost: int = 0  # degrees of freedom, to rows that repeat others
     memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -63,7 +66,7 @@ class Prepared:
 
     def subset(self, rows: Indices) -> "Prepared":
         """The same preparation, afresh on some of the rows."""
-        return replace(self, rows=rows)
+        return replace(self, rows=rows, lost=self.lost * len(rows) // self.n)
 
     def narrowed(self, columns: Indices) -> "Prepared":
         """The same preparation of some ascending columns, which include the covariates."""
@@ -72,21 +75,20 @@ class Prepared:
             X=self.X[:, columns],
             covariates=np.searchsorted(columns, self.covariates),
             given_factors=self.given_factors[columns],
+            source=None,
         )
 
     def multipliers(self, rows: Indices) -> Array:
         weights = self.weights[rows]
-        return np.sqrt(weights / weights.sum(axis=-1, keepdims=True))
+        return np.sqrt(weights / weights.sum())
 
-    def recipes(self, samples: Indices) -> list[core.Recipe]:
-        """One for each sample: a row of indices."""
+    def recipe(self, rows: Indices) -> core.Recipe:
         options = self.fit_intercept, self.standardize, self.covariates.tolist()
-        pairs = zip(samples, self.multipliers(samples), strict=True)
-        return [core.Recipe(rows, multipliers, *options) for rows, multipliers in pairs]
+        return core.Recipe(rows, self.multipliers(rows), *options)
 
     @cached_property
     def design(self) -> core.Design:
-        return core.Design(self.X, self.recipes(self.rows[None])[0])
+        return core.Design(self.X, self.recipe(self.rows))
 
     @property
     def n(self) -> int:
@@ -95,7 +97,17 @@ class Prepared:
     @property
     def dof(self) -> int:
         """The degrees of freedom left by the intercept and the covariates."""
-        return self.n - int(self.fit_intercept) - len(self.design.independent_covariates)
+        spent = int(self.fit_intercept) + len(self.design.independent_covariates)
+        return self.n - spent - self.lost
+
+    @cached_property
+    def fixed_basis(self) -> Array:
+        """Orthonormal, for the intercept and the covariates."""
+        basis = self.multipliers(self.rows)[:, None][:, : int(self.fit_intercept)]
+        if covariates := self.design.independent_covariates:
+            columns = self.unadjusted(np.array(covariates)).design.dense()
+            basis = np.hstack([basis, np.linalg.qr(columns)[0]])
+        return basis
 
     @cached_property
     def originals(self) -> Indices:
@@ -132,25 +144,6 @@ class Prepared:
 
     def response(self, y: Array) -> Response:
         return Response(y, *self.design.response(y), self.design)
-
-    def without_repeats(self, y: Array) -> "Prepared":
-        """Keep one of each row of wide data, as where they are a bootstrap sample.
-
-        Counted as samples, copies would pass a saturated model off as a small one. Equal rows of X
-        are replicates and not copies if y ever differs among them.
-        """
-        p = self.X.shape[1]
-        if len(np.unique(y[self.rows])) >= min(self.n, p + 1):
-            return self
-        for step in p // 64 + 1, 1:  # a few columns usually show that there are none
-            keys = [hash((self.X[i, ::step] + 0.0).tobytes()) for i in self.rows]
-            _, first, labels = np.unique(keys, return_index=True, return_inverse=True)
-            if len(first) == self.n:
-                return self
-        originals = self.rows[first[labels]]
-        if not len(self.covariates) + 4 <= len(first) <= p or (y[originals] != y[self.rows]).any():
-            return self
-        return self.subset(np.unique(originals))
 
     def unadjusted(self, columns: Indices) -> "Prepared":
         """Some columns, in any order, standardised but with no covariates projected out."""

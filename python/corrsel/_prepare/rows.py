@@ -1,35 +1,81 @@
-"""Ways to split the rows: folds and halves."""
+"""Rows that belong together, and the folds and halves that keep them so."""
 
 from collections.abc import Iterator
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import check_cv
+from sklearn.model_selection import KFold, check_cv
 
 from corrsel._input.parameters import check_integer
-from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.prepared import Prepared, once_per_design
 from corrsel._support.runtime import Runtime
 from corrsel._support.types import Array, Indices
+
+# Equal rows that make up more than this share are a common value, as non-carriers are, and not one
+# subject measured again.
+_LARGEST_REPEAT = 1 / 8
+
+
+def group_codes(prepared: Prepared) -> Indices:
+    """The user's groups of the rows in use, numbered from 0."""
+    import pandas as pd
+
+    groups = np.asarray(prepared.groups)[prepared.rows]
+    codes = pd.factorize(groups.ravel(), sort=True)[0]
+    if codes.min() < 0 or len(codes) != len(groups):
+        raise ValueError("groups must give every row one label, and none may be missing.")
+    return codes
+
+
+@once_per_design
+def find_repeats(prepared: Prepared) -> Indices | None:
+    """Numbers the rows in use so that those equal in every eligible column share a number."""
+    import pandas as pd
+
+    # A few columns usually show that there are none.
+    columns = prepared.eligible[:: len(prepared.eligible) // 16 + 1]
+    sums = (prepared.X[np.ix_(prepared.rows, columns)] * np.cos(np.arange(len(columns)))).sum(
+        axis=1
+    )
+    if len(np.unique(sums)) == prepared.n:
+        return None
+    keys = [hash((prepared.X[i].take(prepared.eligible) + 0.0).tobytes()) for i in prepared.rows]
+    if len(set(keys)) == prepared.n:
+        return None
+    codes = pd.factorize(np.array(keys))[0]
+    return codes if np.bincount(codes).max() <= max(_LARGEST_REPEAT * prepared.n, 2) else None
+
+
+def split_units(prepared: Prepared) -> Indices:
+    """For every row of X, the number of the unit that no fold or half divides."""
+    if prepared.units is not None:
+        return prepared.units
+    units = np.arange(len(prepared.X))
+    codes = find_repeats(prepared) if prepared.groups is None else group_codes(prepared)
+    if codes is not None:
+        units[prepared.rows] = codes
+    return units
 
 
 def make_folds(
     cv: Any, prepared: Prepared, y: Array, runtime: Runtime
 ) -> list[tuple[Indices, Indices]]:
-    rows, groups = prepared.rows, prepared.groups
+    rows = prepared.rows
     if isinstance(cv, Integral):
+        units, count = _units_in_use(prepared)
+        name = "cv, as a number of folds of " + ("rows," if count == prepared.n else "groups,")
+        check_integer(name, cv, 2, count)
         # Shuffled, because samples are often stored in the order of their batch or outcome.
-        units = np.arange(len(rows)) if groups is None else _codes(groups[rows])
-        name = "cv, as a number of folds of " + ("rows," if groups is None else "groups,")
-        check_integer(name, cv, 2, units.max() + 1)
-        fold_of = (runtime.rng().permutation(units.max() + 1) % int(cv))[units]
-        folds = [(rows[fold_of != k], rows[fold_of == k]) for k in range(int(cv))]
+        splits = KFold(cv, shuffle=True, random_state=runtime.seed % 2**32).split(range(count))
+        folds = [
+            (rows[np.isin(units, train)], rows[np.isin(units, test)]) for train, test in splits
+        ]
     else:
         everything = np.arange(len(y))
-        splits = check_cv(cv).split(prepared.X, y, groups)
         folds = [
             (np.intersect1d(everything[train], rows), np.intersect1d(everything[test], rows))
-            for train, test in splits
+            for train, test in check_cv(cv).split(prepared.X, y, prepared.groups)
         ]
         folds = [(train, test) for train, test in folds if len(test)]
     if not folds or min(len(train) for train, _ in folds) < 2:
@@ -39,23 +85,19 @@ def make_folds(
     return folds
 
 
-def _codes(groups: Any) -> Indices:
-    import pandas as pd
-
-    codes = pd.factorize(groups.ravel(), sort=True)[0]
-    if codes.min() < 0 or len(codes) != len(groups):
-        raise ValueError("groups must give every row one label, and none may be missing.")
-    return codes
-
-
 def half_samples(prepared: Prepared, n_pairs: int, runtime: Runtime) -> Iterator[Indices]:
-    """The ascending rows of each half. Halves 2i and 2i + 1 have none in common."""
-    rng, size, at_once = runtime.rng(), prepared.n // 2, halves_per_batch(prepared)
-    for done in range(0, n_pairs, at_once):
-        orders = rng.permuted(np.tile(prepared.rows, (min(at_once, n_pairs - done), 1)), axis=1)
-        yield from np.sort(orders[:, : 2 * size].reshape(-1, size))
+    """The ascending rows of each half of the units. Halves 2i and 2i + 1 have none in common."""
+    rng, (units, count) = runtime.rng(), _units_in_use(prepared)
+    sides = np.empty(count, dtype=np.intp)
+    for _ in range(n_pairs):
+        sides[rng.permutation(count)] = np.arange(count) // max(count // 2, 1)
+        yield from (prepared.rows[sides[units] == side] for side in (0, 1))
 
 
-def halves_per_batch(prepared: Prepared) -> int:
-    """The rows of all the halves together would outweigh a tall X."""
-    return 1 + 2**18 // prepared.n
+def count_units(prepared: Prepared) -> int:
+    return _units_in_use(prepared)[1]
+
+
+def _units_in_use(prepared: Prepared) -> tuple[Indices, int]:
+    distinct, units = np.unique(split_units(prepared)[prepared.rows], return_inverse=True)
+    return units, len(distinct)

@@ -1,8 +1,10 @@
 """The singular value decomposition of the prepared matrix."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import linalg
 from sklearn.utils.extmath import randomized_svd
 
@@ -36,16 +38,20 @@ class LeadingSpectrum:
     rotated: Array  # the first len(values) rows belong to the leading directions
 
     def rotate(self, vector: Array) -> Array:
-        return _reflect(self.reflections, vector[:, None])[:, 0]
+        return reflect(self.reflections, vector[:, None])[:, 0]
 
 
-@once_per_design
-def decompose(prepared: Prepared) -> Spectrum:
+def check_decomposable(prepared: Prepared) -> None:
     check_decomposition(
         min(prepared.n, len(prepared.eligible)),
         "Narrow the columns with SureScreening, "
         "or give GCSRegression screen, or n_components with objective='max'.",
     )
+
+
+@once_per_design
+def decompose(prepared: Prepared) -> Spectrum:
+    check_decomposable(prepared)
     rank = min(prepared.dof, len(prepared.eligible))
     X = prepared.dense
     if rank <= 0:
@@ -58,10 +64,10 @@ def decompose(prepared: Prepared) -> Spectrum:
 def decompose_leading(prepared: Prepared, count: int) -> LeadingSpectrum:
     left, values = leading_directions(prepared.dense, count)
     reflections = linalg.qr(left, mode="raw")[0]
-    return LeadingSpectrum(reflections, values, _reflect(reflections, prepared.dense))
+    return LeadingSpectrum(reflections, values, reflect(reflections, prepared.dense))
 
 
-def leading_directions(X: Array, count: int) -> tuple[Array, Array]:
+def leading_directions(X: NDArray[np.floating[Any]], count: int) -> tuple[Array, Array]:
     """Up to `count` left singular vectors and their values, by a randomized decomposition."""
     left, values, _ = randomized_svd(X, count, n_iter=4, random_state=0)
     rank = _numerical_rank(values, len(X))
@@ -95,7 +101,7 @@ def _numerical_rank(values: Array, n: int) -> int:
     return int(np.count_nonzero(values > np.finfo(float).eps * max(n, 100) * values[0]))
 
 
-def _reflect(reflections: tuple[Array, Array], matrix: Array) -> Array:
+def reflect(reflections: tuple[Array, Array], matrix: Array) -> Array:
     """Q'matrix. It is worked out as (matrix'Q)', which LAPACK returns in our memory order."""
     work = 64 * (matrix.shape[1] + 65)
     return linalg.lapack.dormqr("R", "N", *reflections, matrix.T, work)[0].T

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from corrsel._model.kinship import find_kinship
+from corrsel._prepare.partners import near_originals, without_near_copies
 from corrsel._prepare.prepared import Prepared, once_per_design
 from corrsel._prepare.spectrum import decompose
 from corrsel._support.native import core
@@ -11,13 +13,21 @@ from corrsel._support.runtime import Runtime
 from corrsel._support.types import Array, Indices
 
 METHODS = ("auto", "ols", "nodewise", "ridge")
-# A near-copy has next to no residual variance. No entry exceeds the median by more than this.
+# A sum of other columns has next to no residual variance. This bounds its entry, in medians.
 _BOUND = 100
 
 
 @once_per_design
 def precision_diagonal(prepared: Prepared, method: str, *, runtime: Runtime) -> Array:
-    """On the scale of correlations. Copies share a value; other ineligible ones have 1."""
+    """On the scale of correlations. Copies, even rounded, share a value; constants have 1."""
+    distinct = without_near_copies(prepared)
+    if distinct is not prepared:  # each would leave the other next to no residual variance
+        stand_ins = near_originals(prepared)[prepared.originals]
+        return _estimate(distinct, method, runtime)[stand_ins]
+    return _estimate(prepared, method, runtime)[prepared.originals]
+
+
+def _estimate(prepared: Prepared, method: str, runtime: Runtime) -> Array:
     columns = prepared.eligible
     diagonal = np.ones(prepared.X.shape[1])
     if len(columns) == 0:
@@ -35,17 +45,37 @@ def precision_diagonal(prepared: Prepared, method: str, *, runtime: Runtime) -> 
     totals = (prepared.design.deviations / prepared.design.scales)[columns] ** 2
     shares = variances / totals
     diagonal[columns] = 1 / np.maximum(shares, np.median(shares) / _BOUND)
-    return diagonal[prepared.originals]
+    return diagonal
 
 
 @once_per_design
 def ridge_variances(prepared: Prepared) -> Array:
     """The minimum of each eligible column's ridge regression on the others, all in O(n²p)."""
     spectrum = decompose(prepared)
-    squares = spectrum.values**2
-    ridge = np.median(squares) / 10
-    leverage = np.einsum("k,kj,kj->j", 1 / (squares + ridge), spectrum.rotated, spectrum.rotated)
-    leverage = leverage[prepared.eligible]
+    return _ridge_minima(spectrum.rotated, spectrum.values**2)[prepared.eligible]
+
+
+@once_per_design
+def rough_variances(prepared: Prepared) -> Array:
+    """In proportion to the share of each column that the others leave, from the kinship.
+
+    They are all 1 where only its leading directions are known.
+    """
+    kinship, variances = find_kinship(prepared), np.ones(prepared.X.shape[1])
+    if kinship.is_whole:
+        rotated = (
+            kinship.directions[:, : prepared.dof].T.astype(np.float32)
+            @ prepared.design.rough_units()
+        )
+        squares = kinship.eigenvalues[: prepared.dof] * kinship.columns / kinship.dof
+        variances[prepared.eligible] = _ridge_minima(rotated, squares)[prepared.eligible]
+    return variances
+
+
+def _ridge_minima(rotated: Array, squares: Array) -> Array:
+    """From U'X and the squared singular values."""
+    ridge = np.median(squares[squares > 1e-7 * squares[0]]) / 10
+    leverage = np.einsum("k,kj,kj->j", 1 / (squares + ridge), rotated, rotated)
     return ridge * leverage / np.maximum(1 - leverage, 1e-12)
 
 

@@ -18,19 +18,10 @@ def adaptive_factors(prepared: Prepared, response: Response) -> Array:
     projected = spectrum.rotate(y)
     # Each part is what lies outside the span of X, plus what the penalty leaves unfitted.
     residuals = (y - left @ projected)[:, None] + left @ (shrinkage * projected[:, None])
-    outside = np.maximum(1 - _fixed_leverage(prepared) - (left**2).sum(axis=1), 0)
+    outside = np.maximum(1 - (prepared.fixed_basis**2).sum(axis=1) - (left**2).sum(axis=1), 0)
     freedom = outside[:, None] + left**2 @ shrinkage
     # A row that a covariate fits exactly says nothing about the penalty.
     errors = np.divide(residuals, freedom, out=np.zeros_like(freedom), where=freedom > 1e-12)
     best = penalties[(errors**2).sum(axis=0).argmin()]
     sizes = np.abs((projected / (squares + best)) @ spectrum.rotated)
     return np.divide(1, sizes, out=np.full_like(sizes, np.inf), where=sizes > 1e-200)
-
-
-def _fixed_leverage(prepared: Prepared) -> Array:
-    """Each row's leverage on the intercept and the covariates."""
-    leverage = prepared.fit_intercept * prepared.multipliers(prepared.rows) ** 2
-    if covariates := prepared.design.independent_covariates:
-        basis = np.linalg.qr(prepared.unadjusted(np.array(covariates)).design.dense())[0]
-        leverage += (basis**2).sum(axis=1)
-    return leverage

@@ -1,17 +1,22 @@
-"""Runs the core's sampler on a prepared problem."""
+"""Runs the core's sampler of the spike-and-slab posterior."""
 
 import warnings
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
 
-from corrsel._prepare.prepared import Prepared, Response
-from corrsel._propose import priors
-from corrsel._propose import starts as search
-from corrsel._propose.solver import Regression
+from corrsel._model import priors
+from corrsel._model.adjustment import Adjustment
+from corrsel._model.linear_fit import background_slopes
+from corrsel._model.noise import Entry, NoiseModel
+from corrsel._model.supports import sampler_prior
+from corrsel._propose import starts
+from corrsel._propose.pilot import Summit
+from corrsel._propose.precision import rough_variances
+from corrsel._propose.view import View
 from corrsel._support.native import core
 from corrsel._support.runtime import Runtime
 from corrsel._support.types import Array, Indices
@@ -20,93 +25,135 @@ from corrsel._support.types import Array, Indices
 DISAGREEMENT = 0.15
 _MIN_ROUNDS = 4
 _PILOT_RUNS = 2
-_EXAMPLES = 12
+_EXAMPLES = 6
 
 
 @dataclass(frozen=True)
 class Posterior:
-    """Arrays have one entry for each column of X."""
+    """A column stands for its copies. Slopes are average effects, in the units of X and y."""
 
-    probabilities: Array
+    model: NoiseModel
+    probabilities: Array  # by column of X
     standard_errors: Array
-    coef: Array  # on the prepared scale
-    supports: csr_array  # one row a sample, with a 1 for each member
-    emphases: Array  # the probabilities of what priors.SHARES lists
+    wild_probabilities: Array  # by row in use
+    # One row a draw, with an entry for each member.
+    means: csr_array  # the slopes' posterior means, given the draw's model
+    slopes: csr_array
+    sigmas: Array
+    entries: Indices
+    profiles: Indices
     sweeps: int  # of each chain
 
     @classmethod
-    def empty(cls, p: int) -> "Posterior":
-        zeros = np.zeros((3, p))
-        return cls(zeros[0], zeros[1], zeros[2], csr_array((1, p)), np.array(priors.SHARES), 0)
+    def empty(cls, model: NoiseModel) -> "Posterior":
+        p, first = model.given.X.shape[1], np.zeros(1, dtype=np.intp)
+        nothing = csr_array((1, p))
+        by_term = np.zeros(p), np.zeros(p), np.zeros(model.given.n)
+        sigmas = np.array([np.linalg.norm(model.response.values)])
+        return cls(model, *by_term, nothing, nothing, sigmas, np.array([Entry()]), first, 0)
 
-    @classmethod
-    def of(cls, result: core.Posterior, p: int, columns: Indices, units: Array) -> "Posterior":
-        """From the core's sums over `columns`, whose coefficients are in the given units."""
-        tally, supports = result.tally, result.tally.supports
-        count = len(supports)
-        probabilities, errors, coef = np.zeros((3, p))
-        probabilities[columns] = np.minimum(tally.probabilities / count, 1)
-        errors[columns] = result.standard_errors
-        coef[columns] = tally.coefficients / count * units
-        members = columns[[j for support in supports for j in support]]
-        offsets = np.cumsum([0, *map(len, supports)])
-        matrix = csr_array((np.ones(len(members)), members, offsets), shape=(count, p))
-        sweeps = result.rounds * core.SWEEPS_PER_ROUND
-        return cls(probabilities, errors, coef, matrix, tally.emphases / count, sweeps)
+    @cached_property
+    def noise(self) -> Adjustment:
+        """Each part as most draws have it: the textbook's, or else the commonest of the others."""
+        counts = [np.bincount(options) for options in self.entries.T]
+        modes = [0 if 2 * c[0] >= c.sum() else 1 + int(c[1:].argmax()) for c in counts]
+        return Adjustment(self.model, Entry(*modes), np.flatnonzero(self.wild_probabilities > 0.5))
 
-    def examples(self, count: int) -> list[Indices]:
-        """Supports from across the run."""
-        supports = np.split(self.supports.indices, self.supports.indptr[1:-1])
-        return supports[:: max(len(supports) // count, 1)]
+    def mean_slopes(self) -> tuple[Array, Array]:
+        """Those of the members, and those of the background, each averaged over the draws."""
+        model, noise, count = self.model, self.noise, len(self.entries)
+        slopes, options = self.means.sum(axis=0) / count, self.entries[:, -1]
+        if not options.any():
+            return slopes, np.zeros(len(slopes))
+        shares = np.eye(model.backgrounds.shape[1])[options] / count
+        used, rows = np.unique(self.means.indices), model.given.rows
+        fitted = model.given.X[np.ix_(rows, used)] @ (self.means[:, used].T @ shares)
+        residuals = np.outer(noise.y[rows], shares.sum(axis=0)) - fitted
+        return slopes, background_slopes(noise, residuals - residuals[noise.is_tame].mean(axis=0))
+
+    def examples(self, count: int) -> list[Summit]:
+        """Models from across the run."""
+        supports = np.split(self.slopes.indices, self.slopes.indptr[1:-1])
+        noise, step = self.noise, max(len(supports) // count, 1)
+        return [Summit(support.astype(np.intp), noise) for support in supports[::step]]
 
 
-def sample(
-    prepared: Prepared, response: Response, tol: float, max_sweeps: int | None, runtime: Runtime
-) -> Posterior:
-    if prepared.dof < 1 or len(prepared.eligible) == 0 or not response.values.any():
-        return Posterior.empty(prepared.X.shape[1])
-    regression = Regression.of(prepared, response)
-    run = partial(_run_chains, prepared, response, regression, runtime)
-    starts, columns = search.penalised_starts(prepared, regression), prepared.eligible
-    if len(columns) > search.MOST_COLUMNS:
+def sample(model: NoiseModel, tol: float, max_sweeps: int | None, runtime: Runtime) -> Posterior:
+    columns = model.allowed
+    if not columns.size:
+        return Posterior.empty(model)
+    leads = first = starts.find_leads(model)
+    if len(columns) > starts.MOST_COLUMNS:
         # Short runs show which columns matter, given the others.
-        columns = search.pool(prepared, response, starts)
-        found: list[Indices] = []
+        columns = starts.pool(model, leads)
         for _ in range(_PILOT_RUNS):
-            found = run(columns, starts + found[-1:], np.zeros(_MIN_ROUNDS)).examples(_EXAMPLES)
-            columns = search.pool(prepared, response, starts + found)
-        starts += found[-1:]
-    posterior = run(columns, starts, _tolerances(len(columns), tol, max_sweeps))
+            pilot = _run_chains(model, columns, leads, np.zeros(_MIN_ROUNDS), runtime)
+            found = pilot.examples(_EXAMPLES)
+            columns = starts.pool(model, replace(first, starts=first.starts + found))
+            leads = replace(first, starts=first.starts + found[-1:])
+    posterior = _run_chains(
+        model, columns, leads, _tolerances(len(columns), tol, max_sweeps), runtime
+    )
     _warn_if_unreliable(posterior, tol)
     return posterior
 
 
 def _run_chains(
-    prepared: Prepared,
-    response: Response,
-    regression: Regression,
-    runtime: Runtime,
-    columns: Indices,
-    starts: list[Indices],
-    tolerances: Array,
+    model: NoiseModel, columns: Indices, leads: starts.Leads, tolerances: Array, runtime: Runtime
 ) -> Posterior:
-    columns, signs = search.arrange(prepared, response, columns)
-    X = regression.design.columns(columns)
-    X *= signs
-    design = core.Design(X, core.Recipe(np.arange(len(X)), np.ones(len(X)), False, False))
-    plan = (
-        priors.priors(prepared, columns),
-        [np.flatnonzero(np.isin(columns, start)).tolist() for start in starts],
-        tolerances,
-        int(runtime.rng().integers(2**63)),
-    )
-    tasks = len(starts) * len(priors.POWERS) + core.CHAINS * len(tolerances)
-    with runtime.progress("Chains", tasks) as progress:
-        result = core.sample_posterior(
-            design, regression.y, prepared.dof, *plan, runtime.threads, progress
+    suspects = starts.suspect_rows(model, leads.starts)
+    view = View.of(model, columns, suspects, leads.starts[0].noise.entry)
+    with runtime.progress("Chains", core.CHAINS * (1 + len(tolerances))) as progress:
+        samples = core.sample_posterior(
+            view.noise(),
+            sampler_prior(model, rough_variances(model.plain), view.columns),
+            view.suspects,
+            [view.state(start) for start in leads.starts],
+            [view.state(Summit(pair, Adjustment(model))) for pair in leads.pairs],
+            tolerances,
+            int(runtime.rng().integers(2**63)),
+            runtime.threads,
+            progress,
         )
-    units = signs * np.linalg.norm(response.values) / prepared.design.norms[columns]
-    return Posterior.of(result, prepared.X.shape[1], columns, units)
+    return _read(model, view, samples)
+
+
+def _read(model: NoiseModel, view: View, samples: core.Samples) -> Posterior:
+    p, seen = model.given.X.shape[1], len(view.columns)
+    probabilities, errors, wild = np.zeros(p), np.zeros(p), np.zeros(model.given.n)
+    probabilities[view.columns] = samples.probabilities[:seen]
+    errors[view.columns] = samples.standard_errors[:seen]
+    wild[view.rows] = samples.probabilities[seen:][: len(view.rows)]
+    terms, entries = samples.terms, samples.entries.reshape(-1, len(Entry()))
+    entries += Entry(variance=view.variance or 0)
+    owners, is_column = np.repeat(np.arange(len(entries)), np.diff(samples.starts)), terms < seen
+    wild_rows = view.rows[terms[~is_column] - seen]
+    gains = _scale_slopes(model, entries[:, 0], owners[~is_column], wild_rows)
+    owners, members, design = owners[is_column], view.columns[terms[is_column]], model.plain.design
+    units = gains[owners] / (design.norms * design.scales)[members]
+    means, slopes = (
+        csr_array((values[is_column] * units, (owners, members)), shape=(len(entries), p))
+        for values in (samples.means, samples.coefficients)
+    )
+    draws = (
+        means,
+        slopes,
+        samples.sigmas * gains * np.sqrt(model.given.n),
+        entries,
+        samples.profiles,
+    )
+    return Posterior(
+        model, probabilities, errors, wild, *draws, samples.rounds * core.SWEEPS_PER_ROUND
+    )
+
+
+def _scale_slopes(model: NoiseModel, scales: Indices, owners: Indices, wild: Indices) -> Array:
+    """For each draw, the change in y for a unit of its response, averaged over its tame rows."""
+    slopes = model.slopes / model.units[:, None]
+    totals = slopes.sum(axis=1)[scales] - np.bincount(
+        owners, slopes[scales[owners], wild], len(scales)
+    )
+    return totals / (model.given.n - np.bincount(owners, minlength=len(scales)))
 
 
 def _tolerances(p: int, tol: float, max_sweeps: int | None) -> Array:
@@ -114,7 +161,7 @@ def _tolerances(p: int, tol: float, max_sweeps: int | None) -> Array:
     if max_sweeps is None:
         # Hard posteriors need 20 rounds to mix, and narrow data can afford more. Only chains that
         # are close to disagreeing go on after that.
-        rounds = max(round(120_000 / (p + 1500)), 20)
+        rounds = max(round(70_000 / (p + 1500)), 20)
         tolerances = np.repeat([tol, max(tol, 0.1)], [rounds - 1, 3 * rounds])
     else:
         tolerances = np.full(-(-max_sweeps // core.SWEEPS_PER_ROUND), float(tol))
@@ -131,9 +178,9 @@ def _warn_if_unreliable(posterior: Posterior, tol: float) -> None:
             ConvergenceWarning,
             stacklevel=2,
         )
-    if np.diff(posterior.supports.indptr).max() >= priors.LARGEST_SIZE:
+    if np.diff(posterior.slopes.indptr).max() >= priors.MOST_COLUMNS:
         warnings.warn(
-            f"The model reached its limit of {priors.LARGEST_SIZE} variables, so some may be "
+            f"The model reached its limit of {priors.MOST_COLUMNS} variables, so some may be "
             "missing. PenalizedRegression suits models of that size.",
             ConvergenceWarning,
             stacklevel=2,

@@ -1,74 +1,100 @@
-"""Where the sampler looks: its starts, and the columns that it sees."""
+"""Where the sampler looks: its starts, and the columns and rows that it sees."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corrsel._model.criteria import best_support
-from corrsel._prepare.columns import residualise
-from corrsel._prepare.prepared import Prepared, Response
-from corrsel._prepare.spectrum import decompose
-from corrsel._propose.priors import max_size, residual_variances
-from corrsel._propose.solver import Regression, deep_grid
+from corrsel._model.noise import NoiseModel
+from corrsel._model.supports import largest_size, search_prior
+from corrsel._prepare.partners import find_partners
+from corrsel._propose.pilot import Pilot, Summit
+from corrsel._propose.precision import rough_variances
+from corrsel._propose.screening import strongest
 from corrsel._support.types import Array, Indices
 
-_LARGEST_START = 100
-# Beyond this many candidates the sampler sees only a pool of about half as many.
+# Beyond this many eligible columns the sampler sees only a pool of about half as many.
 MOST_COLUMNS = 20_000
+# Beyond this many rows, only those with the largest residuals may be wild.
+_MOST_ROWS = 256
+_MOST_PAIRS = 5
 
 
-def penalised_starts(prepared: Prepared, regression: Regression) -> list[Indices]:
-    """The Lasso, MCP and SPAC supports under a lenient EBIC, as chains shed columns with ease."""
-    plain = np.where(prepared.is_eligible, prepared.design.norms, np.inf)
-    spac = plain / np.sqrt(residual_variances(prepared))
-    grid = deep_grid(prepared, min(max_size(prepared), prepared.dof // 3 + 1, _LARGEST_START))
-    problems = ("lasso", plain), ("mcp", plain), ("lasso", spac)
-    paths = (regression.refitted(penalty, factors, grid) for penalty, factors in problems)
-    return [best_support(path, prepared.n, len(prepared.eligible), gamma=0.5) for path in paths]
+@dataclass(frozen=True)
+class Leads:
+    starts: list[Summit]  # the best first
+    pairs: Indices  # one a row
 
 
-def pool(prepared: Prepared, response: Response, supports: Sequence[Indices]) -> Indices:
-    """The supports' members, and the columns that could best join them or take a member's place."""
-    members = np.unique(np.concatenate(supports))
-    residuals = [response.values]
-    for turn, support in enumerate(supports):
-        for kept in support, np.delete(support, [turn % len(support)] if len(support) else []):
-            residuals.append(residualise(prepared.design, kept, response.values)[0])
-    vectors = np.column_stack(residuals)
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=0), np.finfo(float).tiny)
-    products = prepared.design.multiply(vectors)
-    columns = prepared.eligible
-    gains = np.abs(products, out=products).max(axis=1)[columns] / prepared.design.norms[columns]
-    rankings = (
-        (gains, MOST_COLUMNS // 4),
-        (np.abs(response.correlations[columns]), MOST_COLUMNS // 20),
-        (_decorrelated_scores(prepared, response)[columns], MOST_COLUMNS // 4),
-        (residual_variances(prepared)[columns], MOST_COLUMNS // 40),
+def find_leads(model: NoiseModel) -> Leads:
+    """The pilot's summits, and the supports of MCP and SPAC under its noise."""
+    lasso = Pilot(model)
+    best = lasso.summits[0]
+    pairs = _opposed_pairs(best)
+    with_pairs = np.union1d(best.columns, pairs)[: largest_size(model)]
+    starts = [lasso.climb(Summit(with_pairs, best.noise)), *lasso.summits]
+    # A background can stand in for signals that only fit together, so they are sought without it.
+    for noise in dict.fromkeys([best.noise, best.noise.without_background()]):
+        others = Pilot(model, "mcp"), Pilot(model, "lasso", rough_variances(model.plain))
+        starts += [pilot.path_start(noise) for pilot in others]
+    starts = [replace(start, columns=start.columns[: largest_size(model)]) for start in starts]
+    distinct = {start.terms.tobytes(): start for start in starts}
+    return Leads(list(distinct.values()), pairs)
+
+
+def _opposed_pairs(summit: Summit) -> Indices:
+    """Close columns whose difference fits the residual. Neither gains alone, so steps miss them."""
+    model = summit.noise.model
+    partners, correlations = find_partners(model.plain)
+    products = _products(model, _pulls([summit]))[:, 0]
+    gains = (products - correlations * products[partners]) ** 2 / (1 + 1e-6 - correlations**2)
+    # The best of the differences has about 2 log p by chance. Looser pairs are found by steps.
+    promising = (np.abs(correlations) > 0.7) & (model.dof * gains > 2 * np.log(len(gains)))
+    allowed = np.isfinite(model.factors)
+    best = strongest(
+        gains, np.flatnonzero(promising & allowed & allowed[partners]), 2 * _MOST_PAIRS
     )
-    best = [columns[np.argpartition(-scores, count)[:count]] for scores, count in rankings]
-    return np.unique(np.concatenate([members, *best]))
+    return np.unique(np.sort(np.column_stack([best, partners[best]])), axis=0)
 
 
-def _decorrelated_scores(prepared: Prepared, response: Response) -> Array:
-    """Correlations with y once shared factors, which would drown the signals, are damped."""
-    spectrum = decompose(prepared)
-    squares = spectrum.values**2
-    products = spectrum.rotate(response.values) / (squares + np.median(squares)) @ spectrum.rotated
-    scales = prepared.design.norms * np.sqrt(residual_variances(prepared))
-    return np.abs(products) / np.where(prepared.is_eligible, scales, 1)
+def suspect_rows(model: NoiseModel, starts: Sequence[Summit]) -> Indices:
+    rows = np.arange(model.given.n if len(model.log_row_sets) > 1 else 0)
+    if len(rows) <= _MOST_ROWS:
+        return rows
+    pulls = _pulls([starts[0], Summit(rows[:0], starts[0].noise)])
+    furthest = strongest(np.abs(pulls).max(axis=1), rows, _MOST_ROWS)
+    return np.unique(np.concatenate([furthest, *(start.noise.wild for start in starts)]))
 
 
-def arrange(prepared: Prepared, response: Response, columns: Indices) -> tuple[Indices, Array]:
-    """Order the columns and give them signs, in a way that moving or negating any cannot change.
+def pool(model: NoiseModel, leads: Leads) -> Indices:
+    """The leads' columns, and those that could best join them or take a member's place."""
+    models = [Summit(leads.pairs[:0, 0], leads.starts[0].noise)]
+    for turn, start in enumerate(leads.starts):
+        size = len(start.columns)
+        models += [
+            start,
+            Summit(np.delete(start.columns, [turn % size] if size else []), start.noise),
+        ]
+    best = leads.starts[0]
+    models += [
+        Summit(np.delete(best.columns, i), best.noise) for i in range(len(best.columns[:30]))
+    ]
+    gains = np.abs(_products(model, _pulls(models))).max(axis=1)
+    variances = rough_variances(model.plain)
+    # Over its residual deviation, a gain favours the columns that shared factors would drown.
+    rankings = (gains, MOST_COLUMNS // 4), (gains / np.sqrt(variances), MOST_COLUMNS // 4)
+    chosen = [strongest(scores, model.allowed, count) for scores, count in rankings]
+    members = [start.columns for start in leads.starts]
+    return np.unique(np.concatenate([*chosen, *members, leads.pairs.ravel()]))
 
-    The most correlated with y leads, and the signs align its clear correlates with it. The rest
-    follow X's first principal component: a chance correlation with the leader would leak y.
-    """
-    columns = columns[np.argsort(-np.abs(response.correlations[columns]).round(12), kind="stable")]
-    leader = prepared.design.columns(columns[:1])[:, 0]
-    leader *= np.copysign(1, response.correlations[columns[0]])
-    with_leader = Response(leader, leader, 0, prepared.design).correlations[columns]
-    loadings = decompose(prepared).rotated[0, columns]
-    fallback = loadings * np.copysign(1, loadings[0] * with_leader[0])
-    is_clear = np.abs(with_leader) >= min(3 / np.sqrt(prepared.dof), 0.9)
-    return columns, np.copysign(1, np.where(is_clear, with_leader, fallback))
+
+def _pulls(summits: Sequence[Summit]) -> Array:
+    model = summits[0].noise.model
+    prior = search_prior(model)
+    return np.column_stack([model.evidence.pull(prior, each.state) for each in summits])
+
+
+def _products(model: NoiseModel, vectors: Array) -> Array:
+    """With the columns at norm 1."""
+    design = model.plain.design
+    return design.multiply(vectors) / np.where(design.norms > 0, design.norms, 1)[:, None]

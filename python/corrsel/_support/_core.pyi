@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from corrsel._support.types import Array, Indices
 
 COPY_DISTANCE: float
@@ -29,6 +32,7 @@ class Design:
     def response(self, y: Array, /) -> tuple[Array, float]: ...
     def columns(self, columns: Indices, /) -> Array: ...
     def dense(self) -> Array: ...
+    def rough_units(self) -> NDArray[np.float32]: ...
     def multiply(self, vectors: Array, /) -> Array: ...
     def copy_labels(self) -> Indices: ...
 
@@ -118,6 +122,7 @@ def search_eigenvalue(
 def closest_columns(
     design: Design, columns: Indices, eligible: Array, count: int, /
 ) -> list[list[int]]: ...
+def likely_partners(design: Design, eligible: Array, /) -> Indices: ...
 def partial_correlations(
     columns: Array, y: Array, order: int, threshold: float, max_tests: int, /
 ) -> tuple[Array, int, bool]: ...
@@ -132,41 +137,79 @@ def for_each(
 CHAINS: int
 SWEEPS_PER_ROUND: int
 
-class Signs:
-    NONE: Signs
-    FREE: Signs
-    ALIGNED: Signs
+DILUTION_RIDGE: float
 
-class Slab:
+class State:
+    terms: Indices
+    entry: list[int]
+    def __init__(self, terms: Indices, entry: Sequence[int], width: int, /) -> None: ...
+
+class Prior:
     def __init__(
-        self, signs: Signs, ridge: float, magnitude_ridge: float, log_prior: float, /
+        self,
+        widths: Array,
+        log_shared_widths: Sequence[Array],
+        own_width: float,
+        profiles: Array,
+        log_column_sets: Array,
+        log_row_sets: Array,
+        /,
     ) -> None: ...
 
-class Priors:
+class Noise:
     def __init__(
-        self, slabs: Sequence[Slab], log_size_prior: Array, profiles: Array, log_shares: Array, /
+        self,
+        design: Design,
+        responses: Array,
+        multipliers: Array,
+        groups: Indices,
+        groupings: Array,
+        directions: Array,
+        backgrounds: Array,
+        log_priors: Sequence[Array],
+        fixed: Array,
+        dof: int,
+        floor: float,
+        /,
     ) -> None: ...
+    def climb(self, prior: Prior, start: State, grow: bool, /) -> tuple[State, float]: ...
+    def pull(self, prior: Prior, state: State, /) -> Array: ...
+    def whiten_rows(self, entry: Sequence[int], values: Array, /) -> Array: ...
 
-class Tally:
+def log_symmetric_polynomials(weights: Array, degree: int, /) -> Array: ...
+
+class Samples:
     probabilities: Array
-    coefficients: Array
-    emphases: Array
-    supports: list[list[int]]
-
-class Posterior:
-    tally: Tally
     standard_errors: Array
     rounds: int
+    starts: Indices
+    terms: Indices
+    entries: Indices
+    profiles: Indices
+    means: Array
+    coefficients: Array
+    sigmas: Array
 
 def sample_posterior(
-    design: Design,
-    y: Array,
-    dof: int,
-    priors: Priors,
-    starts: Sequence[Sequence[int]],
+    noise: Noise,
+    prior: Prior,
+    rows: Indices,
+    starts: Sequence[State],
+    pairs: Sequence[State],
     tolerances: Array,
     seed: int,
     threads: int,
     progress: Callable[[int], object] | None,
     /,
-) -> Posterior: ...
+) -> Samples: ...
+
+LEAST_COVER: float
+
+class Nest:
+    members: list[int]
+    covers: list[float]
+    purities: list[float]
+
+def grow_nests(
+    units: Array, probabilities: Array, draws: Sequence[Sequence[int]], /
+) -> list[Nest]: ...

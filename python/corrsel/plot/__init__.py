@@ -7,8 +7,10 @@ legends lie outside the frame.
 
 from corrsel.plot._correlations import correlations
 from corrsel.plot._evidence import evidence
+from corrsel.plot._noise import noise
 from corrsel.plot._path import path
+from corrsel.plot._signals import effects, signals
 from corrsel.plot._spectrum import spectrum
 from corrsel.plot._tuning import tuning
 
-__all__ = ["correlations", "evidence", "path", "spectrum", "tuning"]
+__all__ = ["correlations", "effects", "evidence", "noise", "path", "signals", "spectrum", "tuning"]

@@ -1,10 +1,14 @@
 """What the figures share: their axes, their colours and the check on their estimator."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from sklearn.isotonic import isotonic_regression
 from sklearn.utils.validation import check_is_fitted
 
 from corrsel._support.extras import require
+from corrsel._support.types import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,6 +46,24 @@ def use_alpha_axis(ax: "Axes") -> None:
     ax.xaxis.set_major_locator(ticker.LogLocator(subs=digits))
     ax.xaxis.set_major_formatter("{x:g}")
     ax.xaxis.set_minor_formatter("")
+
+
+def name_rows(ax: "Axes", labels: Iterable[object]) -> None:
+    """Make a table's rows of the vertical axis, the first at the top."""
+    names = list(map(str, labels))
+    ax.set_yticks(range(len(names)), names, **AS_TYPED)
+    ax.set_ylim(max(len(names), 1) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0, pad=6)
+    ax.spines["left"].set_visible(False)
+
+
+def spread_out(wanted: Array, gap: float) -> Array:
+    """The nearest places in [0, 1] that are a gap apart, which solve an isotonic regression."""
+    offsets = gap * (np.arange(len(wanted)) + 0.5)
+    return (
+        isotonic_regression(wanted - offsets, y_min=0, y_max=max(1 - gap * len(wanted), 0))
+        + offsets
+    )
 
 
 def check_model(model: object, kind: type, wanted: str) -> None:

@@ -46,7 +46,7 @@ def correlations(
         With the columns that the model was fitted on. A model keeps no data.
     sample_weight : array of shape (n_samples,), optional
     stand_ins : int from 0 to 3
-        How many of its closest stand-ins follow each selected variable.
+        How many of its closest unselected stand-ins follow each selected variable.
     max_variables : int
         The most rows to draw.
     ax : matplotlib.axes.Axes, optional
@@ -61,12 +61,12 @@ def correlations(
     result = model.result_
     shown = _arrange(result, stand_ins, max_variables)
     matrix = _correlate(model, X, sample_weight, shown)
-    is_selected = np.isin(shown, result.selection.selected)
+    is_selected = np.isin(shown, result.selected)
 
     names = list(map(str, result.columns.names(shown)))
     side = 2.5 + 0.11 * len(names) + 0.08 * max(map(len, names), default=0)  # inches
     ax = prepare_axes(ax, (side + 0.9, side))
-    add_note(ax, selection_note(is_selected.sum(), len(result.selection.selected)))
+    add_note(ax, selection_note(is_selected.sum(), len(result.selected)))
     _name_cells(ax, names, np.flatnonzero(is_selected))
     if shown.size:
         image = ax.imshow(matrix, cmap="RdBu_r", vmin=-1, vmax=1, interpolation="none")
@@ -78,8 +78,9 @@ def correlations(
 
 def _arrange(result: Result, stand_ins: int, limit: int) -> Indices:
     columns = []
-    for j in result.ranked(result.selection.selected).tolist():
-        columns += [j, *(k for k, _ in result.stand_ins.get(j, [])[:stand_ins])]
+    for j in result.ranked(result.selected).tolist():
+        others = [k for k, _ in result.stand_ins.get(j, []) if k not in result.selected]
+        columns += [j, *others[:stand_ins]]
     return np.fromiter(islice(dict.fromkeys(columns), limit), dtype=np.intp)
 
 

@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from corrsel._estimators.base import Selector
+from corrsel._estimators.spike_slab import SpikeSlabRegression
 from corrsel._estimators.stability import StabilitySelection
 from corrsel._input.parameters import check_integer, check_option
 from corrsel.plot._canvas import (
     ANY_ESTIMATOR,
-    AS_TYPED,
     BLUE,
     GREY,
     LEGEND_BESIDE,
     PALE,
+    PALETTE,
     add_note,
     check_model,
+    name_rows,
     prepare_axes,
     selection_note,
 )
@@ -55,8 +57,8 @@ def evidence(
     model : fitted estimator
     column : str, optional
         The column of ``model.summary()`` to draw, such as ``"std_coef"``. By default the method's
-        own evidence: inclusion probabilities, selection frequencies with their cutoff, SPAC
-        values, screening scores, or else the order of entry.
+        own evidence: inclusion probabilities with their sets and Monte Carlo errors, selection
+        frequencies with their cutoff, SPAC values, screening scores, or else the order of entry.
     runners_up : int
         How many of the best unselected variables to add.
     max_variables : int
@@ -79,6 +81,8 @@ def evidence(
     shown = table.head(max_variables)
     ax = prepare_axes(ax, (6.4, 1.4 + 0.2 * len(shown)))
     _draw_rows(ax, shown, column)
+    if column == "probability" and isinstance(model, SpikeSlabRegression):
+        _draw_doubt(ax, shown, model)
     if column in ("probability", "frequency"):
         ax.set_xlim(0, 1)
     if column == "entry_order":
@@ -101,7 +105,27 @@ def _draw_rows(ax: "Axes", table: "pd.DataFrame", column: str) -> None:
     ):
         ax.hlines(rows[among], 0, values[among], color=stem, linewidth=1.5)
         ax.plot(values[among], rows[among], "o", mec=edge, mfc=face, clip_on=False, label=label)
-    ax.set_yticks(rows, map(str, table.index), **AS_TYPED)
-    ax.set_ylim(max(len(rows), 1) - 0.4, -0.6)
-    ax.tick_params(axis="y", length=0, pad=6)
-    ax.spines["left"].set_visible(False)
+    name_rows(ax, table.index)
+
+
+def _draw_doubt(ax: "Axes", table: "pd.DataFrame", model: SpikeSlabRegression) -> None:
+    """The probabilities' Monte Carlo errors, and a bar for the set that a variable belongs to."""
+    rows, values = np.arange(len(table)), table["probability"].to_numpy()
+    errors, groups = 2 * table["mc_error"].to_numpy(), table["group"].to_numpy()
+    ax.errorbar(
+        values,
+        rows,
+        xerr=errors,
+        fmt="none",
+        ecolor="black",
+        elinewidth=0.8,
+        capsize=2,
+        zorder=3,
+        label="2 Monte Carlo errors",
+    )
+    for number in np.unique(groups[~np.isnan(groups)]).astype(int).tolist():
+        group, color = model.groups_[number], PALETTE[number % len(PALETTE)]
+        label = f"signal {number}: {group.probability:.2f}, set of {len(group.indices)}"
+        ax.barh(
+            rows[groups == number], group.probability, 0.85, color=color, alpha=0.2, label=label
+        )

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.isotonic import isotonic_regression
 
 from corrsel._estimators.path_regression import PathRegression
 from corrsel._input.columns import Columns
@@ -21,6 +20,7 @@ from corrsel.plot._canvas import (
     check_model,
     prepare_axes,
     selection_note,
+    spread_out,
     use_alpha_axis,
 )
 
@@ -59,9 +59,9 @@ def path(model: Path | PathRegression, *, max_labels: int = 10, ax: "Axes | None
         return ax
 
     result = model.result_
-    selected, scales = result.selection.selected, result.deviations.copy()
+    selected, scales = result.selected, result.deviations.copy()
     scales[result.covariates] = 0
-    _draw(ax, model.path_, scales, strongest(np.abs(result.coef * scales), selected, count))
+    _draw(ax, model.path_, scales, strongest(np.abs(result.fit.coef * scales), selected, count))
     ax.set_ylabel("Standardised coefficient")
     ax.axvline(model.alpha_, color="black", linestyle="--", linewidth=1, clip_on=False)
     add_note(ax, f"chosen alpha {model.alpha_:.3g}", selection_note(count, len(selected)))
@@ -95,11 +95,7 @@ def _draw(ax: "Axes", solutions: Path, scales: Array, named: Indices) -> None:
 def _name_points(ax: "Axes", points: Array, names: list[str], colors: list[str]) -> None:
     """Write the names beside the frame, each joined to its point. The lowest comes first."""
     bottom, top = ax.get_ylim()
-    gap = _line_height(ax)
-    # The nearest heights that are a line apart solve an isotonic regression.
-    offsets = gap * (np.arange(len(points)) + 0.5)
-    wanted = (points[:, 1] - bottom) / (top - bottom) - offsets
-    heights = isotonic_regression(wanted, y_min=0, y_max=1 - gap * len(points)) + offsets
+    heights = spread_out((points[:, 1] - bottom) / (top - bottom), _line_height(ax))
     for name, point, height, color in zip(names, points, heights, colors, strict=True):
         ax.annotate(
             name,

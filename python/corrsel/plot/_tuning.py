@@ -20,6 +20,13 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+_CRITERIA = {
+    "evidence": "Disagreement with the most probable model",
+    "ebic": "EBIC, weight {:g}",
+    "bic": "BIC",
+    "cv": "Cross-validated squared error",
+}
+
 
 def tuning(model: PathRegression, *, x: str = "n_selected", ax: "Axes | None" = None) -> "Axes":
     """Draw the criterion over the candidate models, with a ring around the choice.
@@ -56,19 +63,13 @@ def tuning(model: PathRegression, *, x: str = "n_selected", ax: "Axes | None" = 
 
     if setting:
         ax.legend(title=setting, **LEGEND_BESIDE)
-    ax.set_ylabel(_criterion_name(model.ebic_gamma_))
+    ax.set_ylabel(_CRITERIA[model.criterion_].format(model.ebic_gamma_))
     if x == "alpha":
         use_alpha_axis(ax)
     else:
         ax.set_xlabel("Variables selected")
         ax.locator_params(axis="x", integer=True, min_n_ticks=1)
     return ax
-
-
-def _criterion_name(gamma: float | None) -> str:
-    if gamma is None:
-        return "Cross-validated squared error"
-    return f"EBIC, weight {gamma:g}" if gamma else "BIC"
 
 
 def _mark_choice(ax: "Axes", curve: "pd.DataFrame", chosen: "pd.DataFrame", x: str) -> None:

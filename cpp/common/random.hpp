@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <random>
 
 #include "common/types.hpp"
@@ -38,6 +39,23 @@ class Random {
 
   double uniform() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }  // in [0, 1)
   Index below(Index bound) { return static_cast<Index>(engine_() % bound); }
+  bool accepts(double log_ratio) { return std::log1p(-uniform()) < log_ratio; }  // Metropolis
+
+  // Box and Muller's.
+  double normal() {
+    const double radius = std::sqrt(-2 * std::log1p(-uniform()));
+    return radius * std::cos(2 * std::numbers::pi * uniform());
+  }
+
+  // Marsaglia and Tsang's (2000) for a gamma law, which needs a shape of at least 1.
+  double chi_square(Index dof) {
+    if (dof == 1) return std::pow(normal(), 2);
+    const double d = dof / 2.0 - 1.0 / 3;
+    while (true) {
+      const double z = normal(), v = std::pow(1 + z / std::sqrt(9 * d), 3);
+      if (v > 0 && std::log1p(-uniform()) < z * z / 2 + d * (1 - v + std::log(v))) return 2 * d * v;
+    }
+  }
 
   Index choose(const Vector& log_weights) {
     const Vector weights = (log_weights.array() - log_weights.maxCoeff()).exp();
