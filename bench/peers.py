@@ -52,6 +52,20 @@ def python() -> Path:
     return interpreter
 
 
+def millipede_python() -> Path:
+    """Return the interpreter that has millipede, whose own pins no longer install."""
+    prefix = FOLDER / "millipede"
+    interpreter = prefix / "bin" / "python"
+    install = [str(interpreter), "-m", "pip", "install"]
+    _install_once(
+        prefix,
+        [sys.executable, "-m", "venv", str(prefix)],
+        [*install, "torch==2.13.0", "polyagamma==2.0.2", "pandas", "tqdm"],
+        [*install, "--no-deps", "millipede-regression==0.1.7"],
+    )
+    return interpreter
+
+
 def remembered(function: Callable[..., Any]) -> Callable[..., Any]:
     """Keep a peer's results, which take most of a run's time and do not change with corrsel."""
     return Memory(FOLDER / "results", verbose=0).cache(function)
@@ -69,4 +83,4 @@ def _install_once(prefix: Path, *commands: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    print(rscript(), python(), sep="\n")
+    print(rscript(), python(), millipede_python(), sep="\n")

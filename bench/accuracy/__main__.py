@@ -8,6 +8,7 @@ import argparse
 from bench import peers
 from bench.accuracy import report
 from bench.accuracy.designs import DESIGNS, FIRST_REPORTED_SEED
+from bench.accuracy.external import EXTERNAL
 from bench.accuracy.methods import METHODS
 from bench.accuracy.prediction import predict_all
 from bench.accuracy.selection import score_all
@@ -15,6 +16,7 @@ from bench.tables import DOCS, publish, table
 
 _REPLICATES = 50
 _SPLITS = 5
+_NAMES = [*METHODS, *EXTERNAL]
 
 
 def _parse_options() -> argparse.Namespace:
@@ -22,11 +24,11 @@ def _parse_options() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=-1, help="processes (default: all cores)")
     trial = parser.add_argument_group("a trial, on seeds for development, which only prints F1")
     trial.add_argument("--designs", nargs="+", choices=DESIGNS, metavar="NAME", help="%(choices)s")
-    trial.add_argument("--methods", nargs="+", choices=METHODS, metavar="NAME", help="%(choices)s")
+    trial.add_argument("--methods", nargs="+", choices=_NAMES, metavar="NAME", help="%(choices)s")
     trial.add_argument("--replicates", type=int, default=20, help="(default: 20)")
     trial.add_argument("--quick", action="store_true", help="one small design, with no R")
     if parser.parse_args().quick:
-        methods = [name for name in METHODS if name != "susieR"]
+        methods = [*METHODS, "LassoCV", "abess"]
         parser.set_defaults(designs=["exchangeable, 0.8"], methods=methods, replicates=2, jobs=1)
     return parser.parse_args()
 
@@ -39,8 +41,9 @@ def _try(designs: list[str], methods: list[str], replicates: int, jobs: int) -> 
 
 def _renew_the_page(jobs: int) -> None:
     peers.rscript()  # installed here, or the processes would race to do it
+    peers.millipede_python()
     seeds = range(FIRST_REPORTED_SEED, FIRST_REPORTED_SEED + _REPLICATES)
-    results = score_all(list(DESIGNS), list(METHODS), seeds, jobs)
+    results = score_all(list(DESIGNS), _NAMES, seeds, jobs)
     tables = report.selection_tables(results)
     tables["prediction"] = report.prediction_table(predict_all(seeds[:_SPLITS], jobs))
     for name, text in tables.items():
@@ -51,7 +54,7 @@ def _renew_the_page(jobs: int) -> None:
 def main() -> None:
     options = _parse_options()
     if options.designs or options.methods:
-        designs, methods = options.designs or list(DESIGNS), options.methods or list(METHODS)
+        designs, methods = options.designs or list(DESIGNS), options.methods or _NAMES
         _try(designs, methods, options.replicates, options.jobs)
     else:
         _renew_the_page(options.jobs)

@@ -15,19 +15,19 @@ Design = Callable[..., Problem]  # takes random_state
 # Development used seeds below this one. Change nothing in corrsel on the evidence of the others.
 FIRST_REPORTED_SEED = 1_000_000
 
-_MIXED = [1.5, -1.2, 0.9, -0.6, 0.4]
+MIXED = [1.5, -1.2, 0.9, -0.6, 0.4]
 _STRONGER = (0.5, 0.7, 0.9)
 
 
 @cache
-def _matrix(name: str) -> Array:
+def matrix(name: str) -> Array:
     # Only wheat has more rows, and on them LassoCV would take a third of the whole run.
     return datasets.load(name)[0].to_numpy()[:250]
 
 
 def _planted(name: str, n_signals: int = 5, **options: object) -> Design:
     return lambda random_state: datasets.plant_signals(
-        _matrix(name), n_signals, random_state=random_state, **options
+        matrix(name), n_signals, random_state=random_state, **options
     )
 
 
@@ -71,16 +71,16 @@ FAMILIES: dict[str, dict[str, Design]] = {
     },
     "others": {
         "AR(1), equal": _autoregressive,
-        "AR(1), mixed": partial(_autoregressive, signal=_MIXED),
-        "AR(1), heavy tails": _heavy_tailed(partial(_autoregressive, signal=_MIXED)),
+        "AR(1), mixed": partial(_autoregressive, signal=MIXED),
+        "AR(1), heavy tails": _heavy_tailed(partial(_autoregressive, signal=MIXED)),
         "factor, equal": _factor,
-        "factor, mixed": partial(_factor, signal=_MIXED),
-        "exchangeable, mixed": partial(_exchangeable, signal=_MIXED * 2),
-        "riboflavin, mixed": _planted("riboflavin", signal=_MIXED),
-        "golub, heavy tails": _heavy_tailed(_planted("golub", signal=_MIXED)),
+        "factor, mixed": partial(_factor, signal=MIXED),
+        "exchangeable, mixed": partial(_exchangeable, signal=MIXED * 2),
+        "riboflavin, mixed": _planted("riboflavin", signal=MIXED),
+        "golub, heavy tails": _heavy_tailed(_planted("golub", signal=MIXED)),
         "alon, 1 signal": _planted("alon", 1),
-        "hapmap, 15 signals": _planted("hapmap", 15, signal=np.multiply(_MIXED * 3, 0.5)),
-        "wheat, 10 signals": _planted("wheat", 10, signal=np.multiply(_MIXED * 2, 0.4)),
+        "hapmap, 15 signals": _planted("hapmap", 15, signal=np.multiply(MIXED * 3, 0.5)),
+        "wheat, 10 signals": _planted("wheat", 10, signal=np.multiply(MIXED * 2, 0.4)),
         "independent, 25 signals": partial(datasets.make_independent, 200, 1000, 25),
     },
     "noise": {

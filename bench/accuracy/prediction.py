@@ -13,13 +13,13 @@ from sklearn.preprocessing import StandardScaler
 import corrsel
 from bench import peers
 from bench.accuracy.designs import Array
-from bench.accuracy.methods import OURS, SLAB, lasso_cv
+from bench.accuracy.external import lasso_cv
+from bench.accuracy.methods import OURS, SLAB
 
 RESPONSES = ("riboflavin", "eye", "gasoline", "hapmap", "wheat")
 PEER = "LassoCV"
 PREDICTORS = {
     **{name: OURS[name] for name in (SLAB, "GCS", "Lasso", "SPAC")},
-    "GCS, EBIC, 1": corrsel.GCSRegression(ebic_gamma=1),
     "Lasso, CV, no refit": corrsel.PenalizedRegression(criterion="cv", refit=False),
     PEER: make_pipeline(StandardScaler(), lasso_cv()),
 }

@@ -7,26 +7,26 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from bench.accuracy.designs import FAMILIES, Array
-from bench.accuracy.methods import OURS, PEERS, PLAIN_SLAB, SLAB, VARIANTS
+from bench.accuracy.methods import OURS, PEERS, SLAB, VARIANTS
 from bench.accuracy.prediction import PREDICTORS, RESPONSES
-from bench.accuracy.selection import FDR, Results, Scores
+from bench.accuracy.selection import FDR, SLOW_REPLICATES, Results, Scores
 from bench.tables import table
 
-_BAYESIAN = (SLAB, "susieR")
+_BAYESIAN = (SLAB, "susieR", "millipede")
 
 
 def by_design(results: Results, family: str) -> str:
     """Spike and slab beside the best of our other methods, and the peers."""
 
     def row(label: str, designs: Iterable[str]) -> list[str]:
-        f1 = {name: _f1(results, designs, name) for name in [*OURS, PLAIN_SLAB, *PEERS]}
+        f1 = {name: _f1(results, designs, name) for name in [*OURS, *PEERS]}
         rival = max(OURS.keys() - {SLAB}, key=lambda name: (f1[name].mean(), name))
         means = (f"{f1[name].mean():.2f}" for name in PEERS)
-        slab = _with_error(f1[SLAB]), f"{f1[PLAIN_SLAB].mean():.2f}"
+        slab = _with_error(f1[SLAB]), f"{f1[SLAB][:SLOW_REPLICATES].mean():.2f}"
         return [label, *slab, f"{f1[rival].mean():.2f}, {rival}", *means]
 
     body = [row(design, [design]) for design in FAMILIES[family]]
-    header = ["Design", SLAB, PLAIN_SLAB, "Best other of ours", *PEERS]
+    header = ["Design", SLAB, f"On the first {SLOW_REPLICATES}", "Best other of ours", *PEERS]
     return table(header, [*body, row("**Mean**", FAMILIES[family])])
 
 
@@ -51,7 +51,7 @@ def calibration(results: Results) -> str:
     groups = FAMILIES | {"**all**": [design for each in FAMILIES.values() for design in each]}
     header = ["Designs", "True, at 0.9 or more", f"FDR at {FDR}", "False share, pooled"]
     body = [row(SLAB, *group) for group in groups.items()]
-    return table(header, [*body, row("susieR", "all", groups["**all**"])])
+    return table(header, [*body, *(row(peer, "all", groups["**all**"]) for peer in _BAYESIAN[1:])])
 
 
 def calibration_figure(results: Results) -> Figure:

@@ -6,13 +6,15 @@ from itertools import product
 import numpy as np
 from joblib import Parallel, delayed
 
-from bench import peers
 from bench.accuracy.designs import DESIGNS, Array
-from bench.accuracy.methods import EXTERNAL, METHODS
+from bench.accuracy.external import EXTERNAL, run_peer
+from bench.accuracy.methods import METHODS, VARIANTS
 from corrsel import metrics
 from corrsel._choose.decisions import by_fdr
 
 FDR = 0.1
+# These get only the first seeds.
+SLOW, SLOW_REPLICATES = {"millipede", "LassoCV", *VARIANTS} - {"MCP, EBIC, 1"}, 12
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,9 @@ Results = dict[tuple[str, str], Scores]  # by design and method
 
 
 def score(design: str, method: str, seeds: range) -> Scores:
+    seeds = seeds[:SLOW_REPLICATES] if method in SLOW else seeds
     problems = [DESIGNS[design](random_state=seed) for seed in seeds]
-    outcomes = METHODS[method](problems)
+    outcomes = run_peer(method, design, seeds) if method in EXTERNAL else METHODS[method](problems)
     truths = np.array([coef != 0 for _, _, coef in problems])
     pairs = zip(truths, outcomes, strict=True)
     f1 = np.array([[metrics.f1(truth, each) for each in fit.selections] for truth, fit in pairs])
@@ -49,8 +52,5 @@ def score(design: str, method: str, seeds: range) -> Scores:
 
 def score_all(designs: list[str], methods: list[str], seeds: range, jobs: int) -> Results:
     cells = list(product(designs, methods))
-    tasks = (
-        delayed(peers.remembered(score) if method in EXTERNAL else score)(design, method, seeds)
-        for design, method in cells
-    )
+    tasks = (delayed(score)(design, method, seeds) for design, method in cells)
     return dict(zip(cells, Parallel(jobs, verbose=2)(tasks), strict=True))

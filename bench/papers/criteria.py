@@ -1,4 +1,4 @@
-"""The ways to choose a model: three readings of the sources' BIC, and corrsel's default."""
+"""The ways to choose a model: three readings of the sources' BIC, and the default criterion."""
 
 from dataclasses import dataclass
 
@@ -30,6 +30,8 @@ def fit(
 ) -> BaseEstimator | PathStep:
     """`refit` says which BIC is meant: that of least squares, or that of the penalised fit."""
     model = clone(method)
+    if "noise" in model.get_params():  # as the sources presume
+        model.set_params(noise="gaussian")
     if criterion == DEFAULT or not hasattr(model, "criterion"):
         return model.fit(X, y)
     bound = len(y) // 2 if criterion == HALF else len(y)

@@ -88,7 +88,10 @@ def _overlap(readings: dict[tuple[float, str], Sizes], p: int, seed: int) -> lis
     X, y, _ = make_independent(100, p, random_state=seed)
 
     def kept(sizes: Sizes) -> Mask:
-        return np.isin(np.arange(len(X)), _gcs(0.7, sizes).fit(X, y).kept_components_)
+        return np.isin(
+            np.arange(len(X)),
+            _gcs(0.7, sizes).set_params(noise="gaussian").fit(X, y).kept_components_,
+        )
 
     truth, records = kept(_TRUTH), []
     for (r, remark), sizes in readings.items():

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.stats import zscore
 from sklearn.base import BaseEstimator
 from sortedl1 import Slope
 
 from bench.papers.simulation import Array, Mask
-from corrsel._choose.information import choose_by_information
-
-# No public function judges another library's path, and a copy of the default rule could drift.
+from corrsel._choose.evidence import disagreement, most_probable, path_reach
 from corrsel._input.data import read_data
+from corrsel._model.criteria import first_minimum, information
+from corrsel._model.noise import NoiseModel
 from corrsel._prepare.prepared import prepare
+from corrsel._propose.pilot import Pilot
 
 
 @dataclass
@@ -23,7 +23,7 @@ class SortedL1(BaseEstimator):
     """Takes the estimators' `criterion` and `max_features`. Only `refit=True` is offered."""
 
     weights: str  # "bh" for SLOPE, or "oscar"
-    criterion: str = "ebic"
+    criterion: str = "evidence"
     max_features: int | None = None
     refit: bool = True
 
@@ -47,33 +47,24 @@ class SortedL1(BaseEstimator):
         return self.support_
 
 
-@dataclass(frozen=True)
-class _Candidates:
-    """As much of corrsel's record of a path as its criterion reads."""
-
-    supports: Mask
-    mse: Array
-    sizes: NDArray[np.intp]
-    path_numbers: int = 0
-    cut_off: bool = False
-
-
 def choose(
     X: Array, y: Array, path: Callable[[int], Mask], criterion: str, max_features: int | None
 ) -> Mask:
     """Return the support that an estimator would take. `path(k)` has a row for each step."""
-    prepared = prepare(read_data(X))
-    response = prepared.response(y)
-
-    def propose(bound: int) -> _Candidates:
-        distinct = {row.tobytes(): row for row in path(bound) if row.sum() <= bound}
-        supports = np.array([np.zeros(X.shape[1], dtype=bool), *distinct.values()])
-        mse = np.array([_mse(prepared.dense[:, row], response.values) for row in supports])
-        return _Candidates(supports, mse, supports.sum(axis=1))
-
-    gamma = 0 if criterion == "bic" else None
-    choice = choose_by_information(propose, prepared, response, gamma, max_features, concave=False)
-    return choice.candidates.supports[choice.index]
+    pilot = Pilot(NoiseModel(prepare(read_data(X)), y, learns=False))
+    prepared, values = pilot.model.given, pilot.model.response.values
+    bound = path_reach(pilot) if max_features is None else min(max_features, prepared.dof - 1)
+    distinct = {row.tobytes(): row for row in path(bound) if row.sum() <= bound}
+    supports = np.array([np.zeros(X.shape[1], dtype=bool), *distinct.values()])
+    mse, sizes = (
+        np.array([_mse(prepared.dense[:, row], values) for row in supports]),
+        supports.sum(axis=1),
+    )
+    best = supports[first_minimum(information(mse, sizes, values @ values, len(y)), sizes)]
+    if criterion == "bic":
+        return best
+    probable = most_probable(pilot, np.flatnonzero(supports.any(axis=0)), [np.flatnonzero(best)])
+    return supports[disagreement(supports[:, probable].sum(axis=1), sizes, len(probable)).argmin()]
 
 
 def _mse(columns: Array, y: Array) -> float:

@@ -23,7 +23,7 @@ _SPAC_NAMES = ("SPAC-Lasso", "SPAC-adaptive", "SPAC-SCAD")
 
 def _pairs(X: Array, y: Array) -> Methods:
     """Each penalty and its SPAC form. They share the precision diagonal, which is the slow part."""
-    diagonal = SPACRegression().fit(X, y).precision_diagonal_
+    diagonal = SPACRegression(noise="gaussian").fit(X, y).precision_diagonal_
     methods = {}
     for (name, penalty), spac_name in zip(_PENALTIES.items(), _SPAC_NAMES, strict=True):
         methods[name] = PenalizedRegression(penalty)
@@ -49,7 +49,7 @@ def table_1(runner: Runner) -> Outputs:
 
 def _table_2(signal: float, seed: int) -> list[Record]:
     problem = make_exchangeable(correlations=_MILDER, signal=signal, random_state=seed)
-    methods = _pairs(*problem[:2]) | {"PC-simple": PCSimple()}
+    methods = _pairs(*problem[:2]) | {"PC-simple": PCSimple(noise="gaussian")}
     return score(methods, (SHORT, HALF, DEFAULT), problem, refit=False)
 
 
@@ -86,7 +86,7 @@ def signal_curves(runner: Runner) -> Outputs:
 def _split(quick: bool, seed: int) -> list[Record]:
     data = real_data("hapmap", quick)
     X, X_test, y, y_test = train_test_split(*data, test_size=0.1, random_state=seed)
-    survivors = PCSimple().fit(X, y).get_support()
+    survivors = PCSimple(noise="gaussian").fit(X, y).get_support()
     methods = _pairs(X, y)
     methods["PC-Lasso"] = PenalizedRegression(penalty_factor=np.where(survivors, 1, np.inf))
     methods["SPAC-Lasso, ridge"] = SPACRegression(precision="ridge")
