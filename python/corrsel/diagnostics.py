@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from corrsel._input.arrays import check_finite, column_labels, to_floats
+from corrsel._input.arrays import check_finite, to_floats
 from corrsel._input.columns import Columns
 from corrsel._input.data import read_data, read_response
+from corrsel._input.frames import column_labels
 from corrsel._input.parameters import check_number
 from corrsel._prepare.prepared import prepare
 

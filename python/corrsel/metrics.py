@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 
-from corrsel._input.arrays import is_pandas
+from corrsel._input.frames import is_pandas
 
 __all__ = [
     "f1",

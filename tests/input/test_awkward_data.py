@@ -1,8 +1,11 @@
 """Data that must give the same result as clean data, for every estimator."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -172,6 +175,18 @@ def _containers(X, folder):
     yield from (sparse.csr_matrix(X), sparse.coo_array(X), np.ma.masked_invalid(X))
     yield from (frame, mixed, frame.astype(object), frame.astype(pd.SparseDtype(float, 0)))
     yield pl.DataFrame(frame.to_dict("list")).cast({"g0": pl.Int32, "g119": pl.Boolean})
+    decimals = pl.DataFrame(frame.to_dict("list")).cast({"g0": pl.Decimal(9, 2)})
+    yield from (decimals, decimals.to_arrow(), pa.RecordBatch.from_pandas(mixed))
+    yield decimals.to_pandas(use_pyarrow_extension_array=True)
+    yield from (pd.DataFrame(X), pd.DataFrame(X, columns=["a", 1] * 60))
+
+
+def _contents(container):
+    if isinstance(container, pd.DataFrame):
+        return container.to_csv(), container.dtypes.tolist()
+    if isinstance(container, pl.DataFrame):
+        return container.rows(), container.schema
+    return pickle.dumps(container)
 
 
 @each(ALL)
@@ -182,9 +197,19 @@ def test_any_container_gives_the_same_result_and_is_left_unchanged(estimator, tm
     before = X.copy(), y.copy()
     expected = fit(estimator, X, y).summary().coef.to_numpy()
     for container in _containers(X, tmp_path):
-        assert_allclose(fit(estimator, container, y).summary().coef, expected, rtol=1e-9)
-    for container in y.tolist(), pd.Series(y, dtype="Float64"), pl.Series(y):
+        contents = _contents(container)
+        model = fit(estimator, container, y)
+        assert_allclose(model.summary().coef, expected, rtol=1e-9)
+        assert_array_equal(
+            np.ravel(model.transform(container).sum(axis=0)), X.sum(axis=0)[model.get_support()]
+        )
+        if hasattr(model, "predict"):
+            assert_allclose(model.predict(container), model.predict(X), atol=1e-9)
+        assert _contents(container) == contents
+    for container in y.tolist(), pd.Series(y, dtype="Float64"), pl.Series(y), pa.chunked_array([y]):
+        contents = _contents(container)
         assert_array_equal(fit(estimator, X, container).summary().coef, expected)
+        assert _contents(container) == contents
     with pytest.warns(DataConversionWarning):
         assert_array_equal(fit(estimator, X, pd.DataFrame(y)).summary().coef, expected)
     assert (X.tobytes(), y.tobytes()) == (before[0].tobytes(), before[1].tobytes())

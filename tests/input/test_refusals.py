@@ -6,7 +6,9 @@ import sys
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.linear_model import Lasso
 
@@ -26,7 +28,17 @@ def spoilt(values, place, value):
     return values
 
 
+CALLS = spoilt(np.ones((30, 8), dtype=np.int8), np.s_[3:5, 2], -127)
+MISSING_CALL = "X has 2 .* -127, .* missing call .* row 3, column "
+
 BAD_DATA = {
+    "missing call": (CALLS, Y, None, MISSING_CALL + "2"),
+    "sparse call": (sparse.csc_array(CALLS), Y, None, MISSING_CALL + "2"),
+    "pandas call": (pd.DataFrame(CALLS).assign(a=-127.0), Y, None, MISSING_CALL + "2"),
+    "polars call": (pl.DataFrame(CALLS).with_columns(a=-127), Y, None, MISSING_CALL + "'column_2'"),
+    "Arrow text": (pa.table({"a": Y, "id": ["s"] * 30}), Y, None, "Column 'id' .* as covariates"),
+    "Arrow null": (pa.table({"a": Y, "b": [None] + [True] * 29}), Y, None, "row 0, column 'b'"),
+    "polars dates": (pl.DataFrame(X).with_columns(d=pl.date(2020, 1, 1)), Y, None, "Column 'd'"),
     "NaN": (spoilt(X, np.s_[3:5, 2], np.nan), Y, None, r"X has 2 NaN .* row 3, column 2\. Remove"),
     "infinity": (spoilt(FRAME, (4, 1), np.inf), Y, None, "row 's4', column 'g1'"),
     "NA": (spoilt(FRAME.astype("Float64"), (4, 1), pd.NA), Y, None, "row 's4', column 'g1'"),
@@ -35,7 +47,7 @@ BAD_DATA = {
     "masked": (np.ma.masked_equal(X, X[2, 3]), Y, None, "row 2, column 3"),
     "NaN, weight 0": (spoilt(X, (0, 2), np.nan), Y, np.arange(30), "row 0, column 2"),
     "huge": (spoilt(X, (1, 2), 1e300), Y, None, "huge .* row 1, column 2"),
-    "NaN in y": (FRAME, spoilt(SERIES, 7, np.nan), None, "y has 1 NaN .* row 's7'"),
+    "NaN in y": (FRAME, spoilt(SERIES, 7, np.nan), None, r"y has 1 NaN .* 's7'\. Drop those"),
     "NaN weight": (X, Y, spoilt(np.ones(30), 7, np.nan), "sample_weight has 1 NaN .* row 7"),
     "text": (FRAME.assign(sex="f"), Y, None, "Column 'sex' of X .* Encode it"),
     "decimal commas": (FRAME.assign(g2="1,5"), Y, None, "Column 'g2' .* decimal mark"),

@@ -7,21 +7,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from inspect import cleandoc
 from textwrap import dedent
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
-from scipy.sparse import issparse
+from sklearn import get_config
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.feature_selection import SelectorMixin
 from sklearn.metrics import r2_score
 from sklearn.utils import Tags
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import check_is_fitted
 
-from corrsel._input.arrays import check_finite, column_labels, is_pandas
+from corrsel._estimators.publish import publish
 from corrsel._input.columns import Columns
-from corrsel._input.data import Data, check_rows, read_data, read_matrix, read_response
+from corrsel._input.data import Data, check_rows, read_data, read_response
+from corrsel._input.frames import is_pandas
+from corrsel._input.new_data import keep_columns, read_new
 from corrsel._input.parameters import check_integer, check_option, read_runtime
-from corrsel._model.linear_fit import LinearFit
 from corrsel._model.noise import NoiseModel
 from corrsel._model.screened import warn_if_screened
 from corrsel._prepare.prepared import Prepared, prepare
@@ -36,7 +38,8 @@ Class = TypeVar("Class", bound=type)
 
 COMMON_DOC = """\
     covariates : column names or indices, optional
-        Columns that are always in the model, unpenalised, and count as selected.
+        Columns that are always in the model, unpenalised, and count as selected. They may hold
+        text or categories.
     noise : {"auto", "gaussian"}
         By default the data decide whether some rows are wild, whether y is linear on another
         scale, and whether rows are noisier than others or related; ``noise_`` says what they
@@ -49,9 +52,10 @@ SCREENED_DOC = """\
 
 RUNTIME_DOC = """\
     n_jobs : int, optional
-        The number of threads: one by default, and -1 for all cores. Results do not depend on it.
+        The number of threads: -1 for all cores, and by default one, or as in
+        ``joblib.parallel_config``. Results do not depend on it.
     random_state : int, random generator or None
-        The default, 0, gives the same answer for the same data.
+        The default, 0, gives the same answer for the same data. None draws on NumPy's global state.
     verbose : bool
         Whether to show progress bars."""
 
@@ -79,11 +83,13 @@ class Selector(SelectorMixin, BaseEstimator):
             some of their noise, and no fold or half-sample divides them.
         """
         self._check_parameters()
-        data = read_data(X, sample_weight, groups)
-        values, columns = read_response(y, X, data, warn_if_column=True), data.columns
+        data = read_data(X, sample_weight, groups, self._covariate_keys())
+        values, columns = self._read_y(y, X, data), data.columns
         if columns.row_labels is None and is_pandas(y):
             columns = replace(columns, row_labels=y.index)
-        return self._fit_prepared(columns, self._prepare(data), values)
+        self._fit_prepared(columns, self._prepare(data), values)
+        publish(self, columns)
+        return self
 
     def summary(self, runners_up: int = 5) -> "pd.DataFrame":
         """Return a ranked table of the selected variables, the covariates and the runners-up.
@@ -101,6 +107,7 @@ class Selector(SelectorMixin, BaseEstimator):
             with y. ``stand_ins`` are the variables most correlated with a selected one, if beyond
             chance, and ``copies`` are its exact copies, which the data cannot tell from it.
             Correlations are partial, given the covariates. ``noise`` is ``noise_`` in a few words.
+            A categorical covariate has one row, with a ``coef`` only if it has two levels.
             There are no p-values, as those of least squares do not hold after selection.
         """
         check_is_fitted(self)
@@ -108,22 +115,32 @@ class Selector(SelectorMixin, BaseEstimator):
         return self.result_.table(runners_up)
 
     def transform(self, X: Table) -> Table:
-        """Keep the selected columns of X."""
+        """Keep the selected columns of X, in their own types."""
         # scikit-learn's own looks at every column of a frame in Python, which outlasts the fit.
-        values, support = self._read_new(X), self.get_support(indices=True)
-        return X.tocsr()[:, support] if issparse(X) else values[:, support]
+        kept = self.get_support(indices=True)
+        # What set_output stored, for which there is no getter.
+        config = getattr(self, "_sklearn_output_config", {})
+        output = config.get("transform", get_config()["transform_output"])
+        return keep_columns(X, self.result_.columns, type(self).__name__, kept, output)
 
-    def _read_new(self, X: Table) -> Array:
+    def get_metadata_routing(self) -> Any:
+        """Return the requests for metadata. ``fit`` asks for the ``groups`` that ``cv`` needs."""
+        request = get_routing_for_object(super().get_metadata_routing())
+        splitter = get_routing_for_object(getattr(self, "cv", None))
+        if request.fit.requests.get("groups") is None:
+            request.fit.add_request(param="groups", alias=splitter.split.requests.get("groups"))
+        return request
+
+    def _read_new(self, X: Table) -> Table:
+        """The columns that `result_.fit` takes, as an array or a sparse matrix."""
         check_is_fitted(self)
-        self.result_.columns.check_same(column_labels(X))
-        values = read_matrix(X)
-        if values.shape[1] != self.n_features_in_:
-            raise ValueError(
-                f"X has {values.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input."
-            )
-        check_finite("X", values, X)
-        return values
+        return read_new(X, self.result_.columns, type(self).__name__)
+
+    def _read_y(self, y: Table, X: Table, data: Data) -> Array:
+        return read_response(y, X, data, warn_if_column=True)
+
+    def _covariate_keys(self) -> list[ColumnKeys]:
+        return [self.covariates]
 
     def _check_parameters(self) -> None:
         check_option("noise", self.noise, ("auto", "gaussian"))
@@ -144,16 +161,16 @@ class Selector(SelectorMixin, BaseEstimator):
     def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
         self.result_ = Result.gather(columns, self._select(columns, self._noise_model(prepared, y)))
         self.noise_ = self.result_.noise
-        self.n_features_in_ = columns.count
+        self.n_features_in_ = columns.given
         self.__dict__.pop("feature_names_in_", None)
-        if columns.labels is not None and all(isinstance(x, str) for x in columns.labels):
+        if columns.has_names:
             self.feature_names_in_ = columns.labels
         return self
 
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self)
         mask = np.zeros(self.n_features_in_, dtype=bool)
-        mask[self.result_.selected] = mask[self.result_.covariates] = True
+        mask[self.result_.rows(runners_up=0)] = True
         return mask
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -163,6 +180,7 @@ class Selector(SelectorMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         tags.target_tags.required = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
 
@@ -204,7 +222,7 @@ class Regressor(RegressorMixin, WeighingSelector):
     def predict(self, X: Table) -> Array:
         """Return ``X @ coef_ + intercept_``, plus the part of any ``background_coef_``."""
         values = self._read_new(X)
-        return (LinearFit(self.coef_, self.intercept_) + self.result_.background).predict(values)
+        return (self.result_.fit + self.result_.background).predict(values)
 
     def score(self, X: Table, y: Table, sample_weight: Table = None) -> float:
         """Return the R² of the predictions."""

@@ -40,17 +40,17 @@ def compare(models: Mapping[str, Selector] | Iterable[Selector]) -> "pd.DataFram
     # An estimator fitted on an array has no labels to show, or to check the others against.
     columns = next((r for r in results if r.columns.labels is not None), results[0]).columns
     for label, result in zip(labelled, results, strict=True):
-        if result.columns.count != columns.count:
+        if result.columns.given != columns.given:
             raise ValueError(
-                f"{label} was fitted on {result.columns.count} columns, and another estimator "
-                f"on {columns.count}. Fit them all on the same columns."
+                f"{label} was fitted on {result.columns.given} columns, and another estimator "
+                f"on {columns.given}. Fit them all on the same columns."
             )
         columns.check_same(result.columns.labels)
 
     supports = np.column_stack([model.get_support() for model in labelled.values()])
     votes = supports.sum(axis=1)
     # Among equal votes, a variable comes earlier the higher the estimators rank it.
-    ranks = np.zeros(columns.count)
+    ranks = np.zeros(columns.given)
     for result in results:
         rows = result.rows(runners_up=0)
         ranks[rows] += np.arange(len(rows))

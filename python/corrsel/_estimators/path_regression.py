@@ -82,6 +82,9 @@ PATH_ATTRIBUTES_DOC = """\
     coef_ : ndarray of shape (n_features,)
         In the units of X and y, without any wild rows; 0 for unselected variables.
     intercept_ : float
+    level_effects_ : dict of pandas.Series
+        For each categorical covariate, the effect of each level against the first. ``coef_`` has
+        that of the second if there are two, and otherwise 0.
     background_coef_ : ndarray of shape (n_features,)
         The many tiny effects of a background, or zeros. ``predict`` adds their centred sum.
     noise_ : Noise

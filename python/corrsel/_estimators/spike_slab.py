@@ -71,6 +71,9 @@ class SpikeSlabRegression(Regressor):
         Averaged over supports, so unselected variables have small coefficients too. They include
         those of any background.
     intercept_ : float
+    level_effects_ : dict of pandas.Series
+        For each categorical covariate, the effect of each level against the first. ``coef_`` has
+        that of the second if there are two, and otherwise 0.
     coef_draws_ : scipy.sparse.csr_array of shape (n_draws, n_features)
         Posterior draws of the effects, chain after chain, without covariates and background. The
         first of exact copies stands for all.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from numbers import Integral, Real
@@ -10,19 +10,41 @@ from typing import Any
 
 import numpy as np
 
-from corrsel._input.arrays import is_pandas
+from corrsel._input.frames import is_pandas
 from corrsel._input.parameters import as_numbers, refuse
 from corrsel._support.types import Array, ColumnKeys, ColumnValues, Indices, Labels
 
 
 @dataclass(frozen=True)
-class Columns:
-    """The columns of X: how many there are, and their labels if X was a frame."""
+class Levels:
+    """Of a categorical covariate."""
 
-    count: int
-    labels: Labels | None
+    labels: Any  # a pandas index
+    places: Indices  # the column of each one's indicator
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns of a fit: those that the user gave, and then any indicators of levels."""
+
+    count: int  # with the indicators
+    labels: Labels | None  # of those given, if X was a frame
     n_rows: int | None = None
     row_labels: Any = None  # a pandas index
+    levels: dict[int, Levels] = field(default_factory=dict)  # by the covariate's position
+
+    @cached_property
+    def given(self) -> int:
+        """How many columns the user gave."""
+        return self.count - sum(int((each.places != j).sum()) for j, each in self.levels.items())
+
+    @property
+    def has_names(self) -> bool:
+        """Whether scikit-learn would take the labels for feature names."""
+        return self.labels is not None and all(isinstance(label, str) for label in self.labels)
+
+    def among_given(self, indices: Indices) -> Indices:
+        return indices[indices < self.given]
 
     def row_names(self, rows: Indices) -> list[Any]:
         """The labels of some rows, or else their positions."""
@@ -33,30 +55,35 @@ class Columns:
         return [f"x{j}" if self.labels is None else self.labels[j] for j in indices]
 
     def find(self, parameter: str, keys: ColumnKeys) -> Indices:
-        """Return the distinct, ascending positions of names, indices or a boolean mask."""
+        """Return the ascending positions of names, indices or a mask, with their indicators."""
+        found = self._find_given(parameter, keys)
+        indicators = [levels.places for j, levels in self.levels.items() if j in found]
+        return np.unique(np.concatenate([found, *indicators]))
+
+    def _find_given(self, parameter: str, keys: ColumnKeys) -> Indices:
         if keys is None:
             return np.empty(0, dtype=np.intp)
         listed = [keys] if isinstance(keys, str) or not isinstance(keys, Iterable) else list(keys)
         if listed and all(isinstance(key, bool | np.bool_) for key in listed):
-            if len(listed) != self.count:
-                refuse(f"The length of the mask {parameter}", len(listed), str(self.count))
+            if len(listed) != self.given:
+                refuse(f"The length of the mask {parameter}", len(listed), str(self.given))
             if self.in_order(keys):
                 return np.flatnonzero(listed)
             mask: Any = keys
             listed = [label for label, wanted in mask.items() if wanted]
         self._check_not_values(parameter, listed)
-        return np.unique([self._position(parameter, key) for key in listed]).astype(np.intp)
+        return np.array([self._position(parameter, key) for key in listed], dtype=np.intp)
 
     def in_order(self, values: Any) -> bool:
         """False for a pandas series whose labels say that it does not follow these columns."""
         if not is_pandas(values):
             return True
         index = values.index.tolist()
-        return index == list(range(self.count)) or index == self.names(range(self.count))
+        return index == list(range(self.given)) or index == self.names(range(self.given))
 
     def spread(self, parameter: str, values: ColumnValues, interval: str) -> Array:
         """Return one value a column, from a sequence or by name. Those not named get 1."""
-        result = np.ones(self.count)
+        result = np.ones(self.given)
         given: Any = values
         if is_pandas(given) and self.in_order(given):
             given = given.to_numpy()
@@ -67,9 +94,9 @@ class Columns:
                 result[positions] = as_numbers(parameter, [value for _, value in pairs], interval)
         elif given is not None:
             result = as_numbers(parameter, given, interval)
-            if len(result) != self.count:
-                refuse(f"The length of {parameter}", len(result), f"{self.count}, one a column")
-        return result
+            if len(result) != self.given:
+                refuse(f"The length of {parameter}", len(result), f"{self.given}, one a column")
+        return np.concatenate([result, np.ones(self.count - self.given)])
 
     def check_same(self, labels: Labels | None) -> None:
         """Refuse new data whose labels differ from these."""
@@ -88,7 +115,7 @@ class Columns:
     @cached_property
     def _positions(self) -> dict[Any, list[int]]:
         positions: dict[Any, list[int]] = {}
-        for position, label in enumerate(self.names(range(self.count))):
+        for position, label in enumerate(self.names(range(self.given))):
             positions.setdefault(label, []).append(position)
         return positions
 
@@ -124,15 +151,15 @@ class Columns:
 
     def _index(self, parameter: str, key: int) -> int:
         labelled = [] if self.labels is None else self._positions.get(key, [])
-        if -self.count <= key < self.count:
+        if -self.given <= key < self.given:
             if labelled not in ([], [key]):
                 raise ValueError(
                     f"{parameter} has {key}, which is both an index and another column's label. "
                     "Give X text labels, with X.columns = X.columns.astype(str), and use those."
                 )
-            return key % self.count
+            return key % self.given
         if len(labelled) != 1:
-            refuse(parameter, key, f"column names or indices from 0 to {self.count - 1}")
+            refuse(parameter, key, f"column names or indices from 0 to {self.given - 1}")
         return labelled[0]
 
 

@@ -1,16 +1,19 @@
 """Checks that X, y and the weights are sound and belong together."""
 
 import warnings
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.exceptions import DataConversionWarning
 
-from corrsel._input.arrays import check_finite, column_labels, is_pandas, to_floats
+from corrsel._input.arrays import as_table, check_finite, to_floats
 from corrsel._input.columns import Columns
-from corrsel._support.types import Array, Table
+from corrsel._input.frames import column_labels, is_pandas
+from corrsel._input.levels import add_levels, decode, encode, find_categorical, set_aside
+from corrsel._support.types import Array, ColumnKeys, Mask, Table
 
 
 @dataclass(frozen=True)
@@ -26,24 +29,51 @@ class Data:
     groups: NDArray[Any] | None
     table: Table  # X as it was given
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        """That of X as it was given."""
+        return len(self.X), self.columns.given
 
-def read_matrix(X: Table) -> Array:
-    values = to_floats("X", X)
-    if values.ndim != 2:
+    def subset(self, rows: Mask) -> "Data":
+        """What reading only these rows would give."""
+        if rows.all():
+            return self
+        X, weights, columns = self.X[rows], self.weights[rows], self.columns
+        labels = None if columns.row_labels is None else columns.row_labels[rows]
+        categories = decode(X, columns)
+        columns = replace(columns, n_rows=len(X), row_labels=labels)
+        columns = add_levels(columns, categories, weights > 0)
+        X = encode(X[:, : columns.given], categories, columns)
+        groups = None if self.groups is None else self.groups[rows]
+        return Data(X, weights / weights.max(), columns, groups, None)
+
+
+def check_matrix(X: Table) -> None:
+    if len(X.shape) != 2:
         raise ValueError(
-            f"X must have rows and columns; got shape {values.shape}. Reshape your data with "
+            f"X must have rows and columns; got shape {X.shape}. Reshape your data with "
             "X.reshape(-1, 1) if it is one variable, or X.reshape(1, -1) if it is one sample."
         )
-    for length, unit in zip(values.shape, ("sample", "feature"), strict=True):
+    for length, unit in zip(X.shape, ("sample", "feature"), strict=True):
         if length == 0:
             raise ValueError(
-                f"X has 0 {unit}(s) (shape={values.shape}) while a minimum of 1 is required."
+                f"X has 0 {unit}(s) (shape={X.shape}) while a minimum of 1 is required."
             )
-    return values
 
 
-def read_data(X: Table, sample_weight: Table = None, groups: Table = None) -> Data:
-    values = read_matrix(X)
+def read_data(
+    X: Table,
+    sample_weight: Table = None,
+    groups: Table = None,
+    covariates: Iterable[ColumnKeys] = (),
+) -> Data:
+    """Columns that any of `covariates` names may hold text or categories."""
+    X = as_table("X", X)
+    check_matrix(X)
+    columns = Columns(X.shape[1], column_labels(X), X.shape[0], X.index if is_pandas(X) else None)
+    named = {j for keys in covariates for j in columns.find("covariates", keys).tolist()}
+    numbers, categories = set_aside(X, find_categorical(X, sorted(named)))
+    values = to_floats("X", numbers)
     weights = np.ones(len(values))
     if sample_weight is not None:
         weights = _read_column("sample_weight", sample_weight, X, values.shape)
@@ -60,21 +90,19 @@ def read_data(X: Table, sample_weight: Table = None, groups: Table = None) -> Da
     if groups is not None:
         check_rows("groups", groups, np.atleast_1d(groups).shape, X, values.shape)
         groups = np.asarray(groups)
-    columns = Columns(
-        values.shape[1], column_labels(X), len(values), X.index if is_pandas(X) else None
-    )
-    return Data(values, weights, columns, groups, X)
+    columns = add_levels(columns, categories, weights > 0)
+    return Data(encode(values, categories, columns), weights, columns, groups, X)
 
 
 def read_response(y: Table, X: Table, data: Data, *, warn_if_column: bool = False) -> Array:
     if y is None:
         raise ValueError("Fitting requires y to be passed, but the target y is None.")
-    values = _read_column("y", y, X, data.X.shape)
+    values = _read_column("y", y, X, data.shape)
     if warn_if_column and np.asarray(y).ndim == 2:  # scikit-learn asks this of every estimator
         warnings.warn(
             "A column-vector y was passed when a 1d array was expected; it is used as one.",
             DataConversionWarning,
-            stacklevel=3,
+            stacklevel=4,
         )
     return values
 

@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from corrsel._input.arrays import column_labels, is_pandas, to_floats
+from corrsel._input.arrays import to_floats
 from corrsel._input.data import Data, check_rows, read_response
+from corrsel._input.frames import column_labels, is_pandas
 from corrsel._input.parameters import check_option
 from corrsel._support.types import Array, Indices, Mask, Table
 

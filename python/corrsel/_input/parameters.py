@@ -6,7 +6,8 @@ from numbers import Integral, Real
 from typing import Any, NoReturn
 
 import numpy as np
-from joblib import cpu_count
+from joblib import cpu_count, effective_n_jobs
+from sklearn.utils import check_random_state
 
 from corrsel._support.runtime import Runtime
 from corrsel._support.types import Array, Seed
@@ -60,11 +61,14 @@ def read_runtime(n_jobs: int | None, verbose: bool | int, random_state: Seed) ->
     """Read scikit-learn's usual parameters. A negative `n_jobs` counts back from all cores."""
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         refuse("n_jobs", n_jobs, "a positive integer, -1 for all cores, or None")
-    threads = n_jobs or 1
+    # joblib's parallel_config may count the cores of a whole cluster.
+    threads = n_jobs or effective_n_jobs(None)
+    if n_jobs is None and threads > 1:
+        threads = min(threads, cpu_count())
     if threads < 0:
         threads = max(1, cpu_count() + 1 + threads)
     if random_state is None:
-        random_state = np.random.default_rng()
+        random_state = check_random_state(None)  # NumPy's global state
     if isinstance(random_state, np.random.Generator | np.random.RandomState):
         random_state = int(random_state.random() * 2**53)
     check_integer("random_state", random_state, 0)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corrsel._input.arrays import column_labels, is_pandas, to_floats
+from corrsel._input.arrays import to_floats
 from corrsel._input.columns import Columns, abridge
+from corrsel._input.frames import column_labels, is_pandas
 from corrsel._support.types import Array, Indices, Table
 
 
@@ -21,9 +22,9 @@ def read_positions(positions: Table, columns: Columns, covariates: Indices) -> P
     """By name, from a pandas index of names. Otherwise in order, with or without the covariates."""
     import pandas as pd
 
-    wanted = np.setdiff1d(np.arange(columns.count), covariates)
+    wanted = np.setdiff1d(np.arange(columns.given), covariates)
     title = "Column" if positions is None else str(getattr(positions, "name", None) or "position")
-    table = _as_frame(np.arange(columns.count) if positions is None else positions)
+    table = _as_frame(np.arange(columns.given) if positions is None else positions)
     if (
         is_pandas(positions)
         and columns.labels is not None
@@ -33,11 +34,11 @@ def read_positions(positions: Table, columns: Columns, covariates: Indices) -> P
         if missing := names[~names.isin(table.index)].tolist():
             raise ValueError(f"positions has no row for the columns {abridge(missing)}.")
         table = table[~table.index.duplicated()].loc[names]
-    elif len(table) == columns.count:
+    elif len(table) == columns.given:
         table = table.iloc[wanted]
     elif len(table) != len(wanted):
         raise ValueError(
-            f"positions needs a row for each of the {columns.count} columns; got {len(table)}."
+            f"positions needs a row for each of the {columns.given} columns; got {len(table)}."
         )
     if table.isna().any(axis=None):
         raise ValueError("positions has missing values. Give every variable a place.")
@@ -46,7 +47,7 @@ def read_positions(positions: Table, columns: Columns, covariates: Indices) -> P
     names = sorted(
         labels.unique(), key=lambda name: (not any(map(str.isdigit, name)), len(name), name)
     )
-    values, codes = np.full(columns.count, np.nan), np.full(columns.count, -1)
+    values, codes = np.full(columns.given, np.nan), np.full(columns.given, -1)
     values[wanted], codes[wanted] = table["position"], pd.Index(names).get_indexer(labels)
     if len(names) == 1 and names[0]:
         title += f" on chromosome {names[0]}"

@@ -10,7 +10,7 @@ from corrsel._model.linear_fit import LinearFit
 from corrsel._model.scales import Scale
 from corrsel._propose.sampler import Posterior
 from corrsel._report.result import Result
-from corrsel._support.types import Array
+from corrsel._support.types import Array, Table
 
 _DRAWS = 200  # give a variance to within a tenth
 
@@ -41,12 +41,13 @@ class Intervals:
             result.scaled_fit, noise.scale, noise.slope, means, draws, errors / np.sqrt(kept)
         )
 
-    def predict(self, X: Array, coverage: float) -> Array:
+    def predict(self, X: Table, coverage: float) -> Array:
         """The errors' own quantiles, which allow for heavy tails, widened by the slopes' doubt."""
         if not self.errors.size:
-            return np.tile([-np.inf, np.inf], (len(X), 1))
+            return np.tile([-np.inf, np.inf], (X.shape[0], 1))
         used = np.unique(self.draws.indices)
-        doubts = (self.draws[:, used] @ (X[:, used] - self.means[used]).T).var(axis=0)
+        slopes = self.draws[:, used].toarray().T
+        doubts = (X[:, used] @ slopes - self.means[used] @ slopes).var(axis=1)  # X may be sparse
         # Weibull's positions are those at which a new value falls below with the stated chance.
         ends = np.quantile(self.errors, [(1 - coverage) / 2, (1 + coverage) / 2], method="weibull")
         normal = ndtri((1 + coverage) / 2)

@@ -77,6 +77,7 @@ class Result:
         scaled_fit, effects = scaled[0] + scaled[1], fit.coef.copy()
         if selection.effects is not None:
             effects[prepared.eligible] = selection.effects[prepared.eligible]
+        effects[[j for j, levels in columns.levels.items() if j not in levels.places]] = np.nan
         return cls(
             columns,
             selection.selected,
@@ -106,7 +107,8 @@ class Result:
         rest = self.eligible[:0]
         if runners_up:
             rest = self.ranked(np.setdiff1d(self.eligible, selected, assume_unique=True))
-        return np.concatenate([self.ranked(selected), self.covariates, rest[:runners_up]])
+        covariates = self.columns.among_given(self.covariates)
+        return np.concatenate([self.ranked(selected), covariates, rest[:runners_up]])
 
     def table(self, runners_up: int) -> "pd.DataFrame":
         import pandas as pd

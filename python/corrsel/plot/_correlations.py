@@ -86,13 +86,13 @@ def _arrange(result: Result, stand_ins: int, limit: int) -> Indices:
 
 def _correlate(model: Selector, X: Table, sample_weight: Table, columns: Indices) -> Array:
     """NaN for a column that does not vary in this X."""
-    data = read_data(X, sample_weight)
-    model.result_.columns.check_same(data.columns.labels)
-    if data.columns.count != model.n_features_in_:
-        refuse("The number of columns of X", data.columns.count, str(model.n_features_in_))
-    design = prepare(
-        data, model.result_.covariates, fit_intercept=model.result_.has_intercept
-    ).design
+    result = model.result_
+    covariates = result.columns.among_given(result.covariates)
+    data = read_data(X, sample_weight, covariates=[list(result.columns.levels)])
+    result.columns.check_same(data.columns.labels)
+    if data.columns.given != model.n_features_in_:
+        refuse("The number of columns of X", data.columns.given, str(model.n_features_in_))
+    design = prepare(data, covariates, fit_intercept=result.has_intercept).design
     norms = design.norms[columns]
     units = design.columns(columns) / np.where(norms > 0, norms, np.nan)
     return units.T @ units
