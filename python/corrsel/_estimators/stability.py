@@ -14,10 +14,11 @@ from corrsel._estimators.base import (
     WeighingSelector,
     documented,
 )
-from corrsel._estimators.subsampled import select_on
+from corrsel._estimators.subsampled import select_on_halves, takes_classes
 from corrsel._input.columns import Columns
 from corrsel._input.data import Data
 from corrsel._input.limits import MAX_PAIRS
+from corrsel._input.outcomes import read_classes, tell_family
 from corrsel._input.parameters import check_integer, check_number, check_option, refuse
 from corrsel._model.adjustment import Adjustment
 from corrsel._model.noise import NoiseModel
@@ -35,7 +36,7 @@ from corrsel._propose.stability import (
     lasso_votes,
 )
 from corrsel._report.result import N_STAND_INS, Selection
-from corrsel._support.types import Array, Indices
+from corrsel._support.types import Array, ColumnKeys, Table
 
 
 @documented(common=COMMON_DOC, screened=SCREENED_DOC, runtime=RUNTIME_DOC)
@@ -57,7 +58,9 @@ class StabilitySelection(WeighingSelector):
     estimator : corrsel or scikit-learn selector, optional
         What selects on each half. By default the Lasso path, up to ``q`` variables. Another
         library's estimator needs ``get_support`` or a sparse ``coef_``, and receives standardised
-        columns with the covariates projected out.
+        columns with the covariates projected out. Class labels stay classes, with text as 0, 1, ...
+        in sorted order. A pipeline may scale, reorder and drop columns, but not make new ones. Such
+        estimators run on ``n_jobs`` joblib workers.
     cutoff : float in (0.5, 1], optional
         The frequency from which a variable is selected; by default the lowest from 0.6 that keeps
         the bound within 2/3. With ``q``, ``pfer`` or an ``estimator`` alone it is 0.6.
@@ -117,20 +120,35 @@ class StabilitySelection(WeighingSelector):
         elif self.estimator is not None and not hasattr(self.estimator, "fit"):
             refuse("estimator", self.estimator, "None or an estimator")
 
+    @property
+    def _is_foreign(self) -> bool:
+        return self.estimator is not None and not isinstance(self.estimator, Selector)
+
+    def _covariate_keys(self) -> list[ColumnKeys]:
+        inner = self.estimator._covariate_keys() if isinstance(self.estimator, Selector) else []
+        return [self.covariates, *inner]
+
+    def _read_y(self, y: Table, X: Table, data: Data) -> Array:
+        if self._is_foreign and tell_family(y) == "binomial":
+            classes = read_classes(y, X, data)
+            is_numeric = classes.labels.dtype.kind in "biuf"
+            values = (classes.labels[classes.codes] if is_numeric else classes.codes).astype(float)
+            if takes_classes(self.estimator, values):
+                return values
+        return super()._read_y(y, X, data)
+
     def _prepare(self, data: Data) -> Prepared:
         if not isinstance(self.estimator, Selector):
-            if self.estimator is not None and np.ptp(data.weights[data.weights > 0]) > 0:
+            if self._is_foreign and np.ptp(data.weights[data.weights > 0]) > 0:
                 raise ValueError("sample_weight needs the default estimator or one of corrsel's.")
             return super()._prepare(data)
-        keys = self.covariates, self.estimator.covariates
-        covariates = np.concatenate([data.columns.find("covariates", each) for each in keys])
+        found = [data.columns.find("covariates", keys) for keys in self._covariate_keys()]
+        covariates = data.columns.among_given(np.unique(np.concatenate(found)))
         return replace(self.estimator, covariates=covariates)._prepare(data)
 
     def _learns_noise(self, y: Array) -> bool:
-        """Another library's estimator may need the classes that a few whole numbers stand for."""
-        is_foreign = self.estimator is not None and not isinstance(self.estimator, Selector)
-        has_classes = not (y % 1).any() and len(np.unique(y)) <= np.sqrt(len(y))
-        return super()._learns_noise(y) and not (is_foreign and has_classes)
+        has_classes = self._is_foreign and takes_classes(self.estimator, y)
+        return super()._learns_noise(y) and not has_classes
 
     def _select(self, columns: Columns, model: NoiseModel) -> Selection:
         if (count := count_units(model.given)) < 4:
@@ -213,12 +231,9 @@ class StabilitySelection(WeighingSelector):
             prepared, given_factors=prepared.factors, groups=None, units=split_units(prepared)
         )
         halves = list(half_samples(prepared, self.n_pairs, runtime))
-        seeds = runtime.rng().integers(2**31, size=len(halves)).tolist()
-
-        def select(i: int) -> Indices:
-            half = merged.subset(halves[i])
-            return select_on(estimator, columns, half, response.raw, self.q_, seeds[i])
-
         # A filter that each half applies afresh does no harm.
         with warnings.catch_warnings(action="ignore", category=ScreenedColumnsWarning):
-            return Votes(runtime.map("Half-samples", select, len(halves)), columns.count)
+            supports = select_on_halves(
+                estimator, columns, merged, halves, response.raw, self.q_, runtime
+            )
+        return Votes(supports, columns.count)
