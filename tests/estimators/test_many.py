@@ -3,6 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
+from sklearn.base import clone
 
 import corrsel
 from corrsel._prepare import spectrum
@@ -22,7 +23,7 @@ def test_equals_one_fit_for_each_response(estimator, frames):
     X, Y = frames
     table = corrsel.fit_many(estimator, X, Y, runners_up=2).set_index("variable")
     for name in "a", "e":
-        rows = table[table.response == name].drop(columns="response")
+        rows = table[table.response == name].drop(columns=["response", "n"])
         assert_frame_equal(rows, fit(estimator, X, Y[name]).summary(2))
 
 
@@ -63,11 +64,49 @@ def test_on_a_dask_cluster_each_worker_gets_x_once(frames):
     assert len(stream.data) == 2
 
 
+@each(ALL)
+def test_each_response_is_fitted_on_its_own_rows(estimator, frames):
+    X, Y = frames
+    X = X.assign(batch=np.repeat(list("ABC"), 20))
+    Y.loc[:19, ["a", "d"]] = Y.loc[55:, "b"] = np.nan  # a and d lack batch A
+    estimator, weights = clone(estimator).set_params(covariates="batch"), np.linspace(1, 2, 60)
+    table = corrsel.fit_many(estimator, X, Y, sample_weight=weights).set_index("variable")
+    assert table.groupby("response", observed=True).n.first().tolist() == [40, 55, 60, 40, 60]
+    for name in "bd":
+        known = Y[name].notna()
+        expected = fit(estimator, X[known], Y[name][known], weights[known]).summary(0)
+        assert_frame_equal(table[table.response == name].drop(columns=["response", "n"]), expected)
+
+
+def test_responses_with_the_same_rows_share_the_work(frames, monkeypatch):
+    X, Y = frames
+    Y.loc[:9, ["a", "d"]] = np.nan
+    sizes, original = [], spectrum._from_gram
+    monkeypatch.setattr(spectrum, "_from_gram", lambda *a: sizes.append(1) or original(*a))
+    corrsel.fit_many(corrsel.PenalizedRegression("adaptive", noise="gaussian"), X, Y)
+    assert len(sizes) == 2
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("backend", ["multiprocessing", "threading"])
+def test_other_backends(frames, backend):
+    X, Y = frames
+    Y.loc[:9, "b"] = np.nan
+    model = corrsel.PenalizedRegression()
+    with joblib.parallel_config(backend, n_jobs=2):
+        table = corrsel.fit_many(model, X, Y)
+    assert_frame_equal(table, corrsel.fit_many(model, X, Y))
+
+
 def test_awkward_responses():
     X, y = easy_problem(30, 8)
     model = corrsel.PCSimple()
     assert corrsel.fit_many(model, X, pd.DataFrame({"a": y, None: y}))["response"].hasnans
     with pytest.raises(ValueError, match="Column 'id' of Y"):
         corrsel.fit_many(model, X, pd.DataFrame({"a": y, "id": "s"}))
+    with pytest.raises(ValueError, match="response 'b' is known for 0"):
+        corrsel.fit_many(model, X, pd.DataFrame({"a": y, "b": np.nan}))
+    with pytest.raises(ValueError, match=r"Y has 30 NaN or infinite.*column 'b'\. Correct"):
+        corrsel.fit_many(model, X, pd.DataFrame({"a": y, "b": np.inf}))
     with pytest.raises(ValueError, match="n_jobs must be"):
         corrsel.fit_many(model, X, y[:, None], n_jobs="all")
