@@ -70,7 +70,7 @@ def test_any_container(table):
     model = corrsel.PenalizedRegression(covariates=[5, 9])
     expected = model.fit(X, Y).predict(X)
     assert_allclose(model.fit(table, Y).predict(table[:2]), expected[:2])
-    assert model.transform(table).shape == (90, 5)
+    assert_array_equal(model.transform(table)[:, :4], X[["g0", "g1", "g2", "sex"]])
 
 
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.from_pandas, pa.table])

@@ -30,14 +30,13 @@ def keep_columns(X: Table, columns: Columns, owner: str, kept: Indices, output: 
     frame = X.iloc[:, kept] if is_pandas(X) else wrap(X)[:, kept.tolist()]
     if output == ("pandas" if is_pandas(X) else str(frame.implementation)):
         return nw.to_native(frame, pass_through=True)
-    if output == "default" and (array := frame.to_numpy()).dtype != object:
+    if output == "default" and (array := frame.to_numpy()).dtype.kind in "biuf":
         return array
     arrays = [column.to_numpy() for column in get_columns(X, kept)]
-    # Decimals and nullable numbers reach NumPy as objects, which later steps may refuse.
-    arrays = [
-        values[:, j] if array.dtype == object and j not in columns.levels else array
-        for j, array in zip(kept, arrays, strict=True)
-    ]
+    for i, j in enumerate(kept):
+        if arrays[i].dtype.kind in "OU":
+            # Text must not turn its neighbours into text, nor decimals stay objects.
+            arrays[i] = arrays[i].astype(object) if j in columns.levels else values[:, j]
     if output not in {"pandas", "polars"}:
         return np.column_stack(arrays)
     # scikit-learn names the columns.
