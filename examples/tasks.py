@@ -3,6 +3,7 @@
 # %% Study
 import numpy as np
 import pandas as pd
+from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import Lasso
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
@@ -17,15 +18,15 @@ clinical = pd.DataFrame({"age": rng.normal(50, 10, 120), "batch": rng.choice(lis
 y += 0.1 * clinical["age"].to_numpy()
 
 # %% Covariates
-adjust = pd.get_dummies(clinical, drop_first=True)  # age, batch_B, batch_C
-X = genes.join(adjust)
-model = corrsel.GCSRegression(covariates=adjust.columns).fit(X, y)
-print(model.summary())
+adjust = ["age", "batch"]
+X = genes.join(clinical)
+model = corrsel.GCSRegression(covariates=adjust).fit(X, y)
+print(model.summary(), model.level_effects_["batch"], sep="\n")
 
 # %% Weights
 weights = np.where(clinical["batch"] == "C", 0.5, 1)
 factors = {"gene7": 0.5, "gene8": np.inf}  # favour one gene and exclude another
-corrsel.PenalizedRegression(penalty_factor=factors).fit(X, y, sample_weight=weights)
+corrsel.PenalizedRegression(penalty_factor=factors).fit(genes, y, sample_weight=weights)
 
 # %% Prediction error
 folds = KFold(5, shuffle=True, random_state=0)
@@ -34,19 +35,22 @@ print(cross_val_score(model, X, y, cv=folds, scoring="r2").mean())
 # %% Tuning
 subjects = np.arange(120) // 2  # two samples each
 tuned = corrsel.PenalizedRegression(criterion="cv", cv=GroupKFold(5), one_standard_error=True)
-print(tuned.fit(X, y, groups=subjects).tuning_table().query("chosen"))
+print(tuned.fit(genes, y, groups=subjects).tuning_table().query("chosen"))
 
 # %% Probabilities
-bayes = corrsel.SpikeSlabRegression(covariates=adjust.columns).fit(X, y)
+bayes = corrsel.SpikeSlabRegression(covariates=adjust).fit(X, y)
 print(bayes.signals(fdr=0.1), bayes.noise_, bayes.predict_interval(X[:3]), sep="\n")
 
 # %% Agreement
-stable = corrsel.StabilitySelection(corrsel.PenalizedRegression("mcp"), covariates=adjust.columns)
-other = corrsel.StabilitySelection(Lasso(alpha=0.3), q=10, covariates=adjust.columns)
+stable = corrsel.StabilitySelection(corrsel.PenalizedRegression("mcp"), covariates=adjust)
+other = corrsel.StabilitySelection(Lasso(alpha=0.3), q=10, covariates=adjust)
 print(corrsel.compare({"GCS": model, "MCP": stable.fit(X, y), "Lasso": other.fit(X, y)}))
 
 # %% Pipelines
-pipeline = make_pipeline(SimpleImputer(), corrsel.GCSRegression(covariates=adjust.columns))
+impute = make_column_transformer(
+    (SimpleImputer(), genes.columns), remainder="passthrough", verbose_feature_names_out=False
+)
+pipeline = make_pipeline(impute, corrsel.GCSRegression(covariates=adjust))
 pipeline.set_output(transform="pandas")  # carries the names from step to step
 search = GridSearchCV(pipeline, {"gcsregression__penalty": ["lasso", "mcp"]}, cv=folds)
 print(search.fit(X, y).best_estimator_[-1].summary())
