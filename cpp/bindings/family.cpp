@@ -1,5 +1,6 @@
 #include "bindings/family.hpp"
 
+#include "family/adjusted.hpp"
 #include "family/binomial.hpp"
 #include "family/cox.hpp"
 #include "family/gaussian.hpp"
@@ -41,32 +42,41 @@ std::unique_ptr<Family> cox(const Recipe& recipe, const VectorView& times, const
                                recipe.multipliers);
 }
 
-// The deviance at columns * coef, and the gradient and Hessian of half of it.
-py::tuple expand(const Family& shared, const Matrix& columns, const VectorView& coef) {
+std::unique_ptr<Family> given(const Family& family, const Design& design) {
+  check_family(family, design.rows());
+  const py::gil_scoped_release no_gil;
+  return adjust(family, design.covariate_basis());
+}
+
+// A family at one model, whose intercept and covariates are the best for it.
+struct Evaluation {
+  double deviance, intercept, mean_curvature;
+  Vector fitted, residual;  // the first with the covariates' part
+};
+
+Evaluation evaluate(const Family& shared, const Vector& fitted) {
+  require(fitted.size() == shared.rows() && fitted.allFinite(), "need one finite value a row");
+  const auto family = shared.clone();
+  const double deviance = family->evaluate(with_padding(fitted));
+  return {deviance, family->intercept(), family->mean_curvature(),
+          fitted + family->covariate_fit().head(fitted.size()),
+          family->residual().head(fitted.size())};
+}
+
+// The Hessian of half the deviance, at columns * coef.
+Matrix hessian(const Family& shared, const Matrix& columns, const VectorView& coef) {
   require(columns.rows() == shared.rows() && columns.cols() == coef.size(),
           "need the family's rows, and one coefficient a column");
-  Matrix padded_columns = Matrix::Zero(padded(columns.rows()), columns.cols());
-  padded_columns.topRows(columns.rows()) = columns;
-  Vector fitted = Vector::Zero(padded_columns.rows()), gradient(coef.size());
-  std::vector<const double*> pointers;
-  for (Index j = 0; j < coef.size(); ++j) {
-    pointers.push_back(padded_columns.col(j).data());
-    fitted += coef[j] * padded_columns.col(j);
-  }
+  const Matrix longer = with_padding(columns);
   const auto family = shared.clone();
-  const double deviance = family->evaluate(fitted);
-  for (Index j = 0; j < coef.size(); ++j) {
-    gradient[j] = -padded_columns.col(j).dot(family->residual());
-  }
-  return py::make_tuple(deviance, gradient, family->hessian(pointers));
+  family->evaluate(longer * coef);
+  return family->hessian(longer);
 }
 
 }  // namespace
 
-void check_family(const Family& family, Index rows, const Indices& projected_covariates) {
+void check_family(const Family& family, Index rows) {
   require(family.rows() == rows, "the family belongs to another design");
-  require(projected_covariates.empty(),
-          "a family needs its covariates as columns with a factor of 0, not projected out");
 }
 
 std::unique_ptr<Family> family_of(const Design& design, const py::object& y) {
@@ -74,7 +84,7 @@ std::unique_ptr<Family> family_of(const Design& design, const py::object& y) {
     return std::make_unique<Gaussian>(design.rows(), padded_response(design, y.cast<Vector>()));
   }
   const auto& family = y.cast<const Family&>();
-  check_family(family, design.rows(), design.independent_covariates());
+  check_family(family, design.rows());
   return family.clone();
 }
 
@@ -82,7 +92,15 @@ void bind_family(py::module_& module) {
   py::class_<Family>(module, "Family", py::module_local())
       .def_static("binomial", &binomial)
       .def_static("cox", &cox)
-      .def("expand", &expand);
+      .def("given", &given)
+      .def("evaluate", &evaluate)
+      .def("hessian", &hessian);
+  py::class_<Evaluation>(module, "Evaluation", py::module_local())
+      .def_readonly("deviance", &Evaluation::deviance)
+      .def_readonly("intercept", &Evaluation::intercept)
+      .def_readonly("mean_curvature", &Evaluation::mean_curvature)
+      .def_readonly("fitted", &Evaluation::fitted)
+      .def_readonly("residual", &Evaluation::residual);
 }
 
 }  // namespace corrsel::bindings

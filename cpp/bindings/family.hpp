@@ -5,10 +5,11 @@
 
 namespace corrsel::bindings {
 
-// The family that Python means by `y`: a Family as it is, or least squares on a prepared response.
+// The family that Python means by `y`: a Family, given the design's covariates, or least squares on
+// a prepared response.
 std::unique_ptr<Family> family_of(const Design& design, const py::object& y);
 
-void check_family(const Family& family, Index rows, const Indices& projected_covariates);
+void check_family(const Family& family, Index rows);
 
 void bind_family(py::module_& module);
 

@@ -1,5 +1,6 @@
 #include "bindings/model.hpp"
 
+#include "bindings/family.hpp"
 #include "model/climb.hpp"
 
 namespace corrsel::bindings {
@@ -8,7 +9,8 @@ namespace {
 std::unique_ptr<Noise> make_noise(const Design& design, Matrix responses, Matrix multipliers,
                                   const IndexArray& groups, Vector groupings, Matrix directions,
                                   Matrix backgrounds, std::array<Vector, kParts> log_priors,
-                                  Matrix fixed, Index dof, double floor) {
+                                  Matrix fixed, Index dof, const Family* family,
+                                  double observations, double floor) {
   const Index n = design.rows();
   for (const Matrix* each : {&responses, &multipliers, &directions, &fixed}) {
     require(each->rows() == n && each->allFinite(), "need one finite value a row");
@@ -28,10 +30,17 @@ std::unique_ptr<Noise> make_noise(const Design& design, Matrix responses, Matrix
           "variances must not be negative");
   require(floor > 0 && floor < 1, "the floor must be a share");
   require(dof > 0 && fixed.cols() < n, "need a degree of freedom");
+  if (family) {
+    check_family(*family, n);
+    require(responses.cols() == 1 && multipliers.isOnes() && multipliers.cols() == 1,
+            "a family has one scale and one variance");
+    require(observations > 0 && std::isfinite(observations), "need observations");
+  }
   return std::make_unique<Noise>(
       design, NoiseOptions{std::move(responses), std::move(multipliers), std::move(labels),
                            std::move(groupings), std::move(directions), std::move(backgrounds),
-                           std::move(log_priors), std::move(fixed), dof, floor});
+                           std::move(log_priors), std::move(fixed), dof, floor,
+                           family ? family->clone() : nullptr, observations});
 }
 
 Prior make_prior(Vector widths, std::array<Vector, kKinds> log_shared_widths, double own_width,
@@ -73,6 +82,16 @@ Vector pull_of(Noise& noise, const Prior& prior, const State& state) {
   return pull(noise, prior, state);
 }
 
+// The terms' coefficients, the response's gain, and the log joint density.
+std::tuple<Vector, double, double> mode_of(Noise& noise, const Prior& prior, const State& state) {
+  check_state(noise, prior, state);
+  const py::gil_scoped_release no_gil;
+  const Evidence evidence(noise, prior, state);
+  const Index scale = state.entry[kScale];
+  return {evidence.in_given_units(evidence.mean(scale), scale), evidence.response_gain(),
+          evidence.log_joints()[scale]};
+}
+
 Matrix whiten_rows(Noise& noise, const Entry& entry, Matrix values) {
   check_entry(noise, entry);
   require(values.rows() == noise.design().rows(), "need one value a row");
@@ -97,6 +116,7 @@ void bind_model(py::module_& module) {
       .def(py::init(&make_noise), py::keep_alive<1, 2>())
       .def("climb", &climb_from)
       .def("pull", &pull_of)
+      .def("mode", &mode_of)
       .def("whiten_rows", &whiten_rows);
   module.def("log_symmetric_polynomials", &log_normalisers);
   module.attr("DILUTION_RIDGE") = Prior::kDilutionRidge;

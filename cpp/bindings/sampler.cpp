@@ -20,13 +20,15 @@ struct Samples {
       entries.insert(entries.end(), draw.state.entry.begin(), draw.state.entry.end());
       profiles.push_back(draw.state.profile);
       sigmas.push_back(draw.sigma);
+      response_gains.push_back(draw.response_gain);
+      curvatures.push_back(draw.curvature);
     }
   }
 
   Vector probabilities, standard_errors;
   Index rounds;
   Indices starts{0}, terms, entries, profiles;
-  std::vector<double> means, coefficients, sigmas;
+  std::vector<double> means, coefficients, sigmas, response_gains, curvatures;
 };
 
 Samples sample(Noise& noise, const Prior& prior, const IndexArray& row_array,
@@ -82,7 +84,9 @@ void bind_sampler(py::module_& module) {
       .def_property_readonly("profiles", &field<&Samples::profiles>)
       .def_property_readonly("means", &field<&Samples::means>)
       .def_property_readonly("coefficients", &field<&Samples::coefficients>)
-      .def_property_readonly("sigmas", &field<&Samples::sigmas>);
+      .def_property_readonly("sigmas", &field<&Samples::sigmas>)
+      .def_property_readonly("response_gains", &field<&Samples::response_gains>)
+      .def_property_readonly("curvatures", &field<&Samples::curvatures>);
   py::class_<Nest>(module, "Nest", py::module_local())
       .def_readonly("members", &Nest::members)
       .def_readonly("covers", &Nest::covers)

@@ -44,7 +44,7 @@ void check_outcomes(const Outcomes& outcomes, const std::vector<Recipe>& recipes
   require(families.size() == recipes.size() && std::ranges::count(families, nullptr) == 0,
           "need one family a recipe");
   for (Index i = 0; i < std::ssize(recipes); ++i) {
-    check_family(*families[i], std::ssize(recipes[i].rows), recipes[i].covariates);
+    check_family(*families[i], std::ssize(recipes[i].rows));
   }
 }
 
@@ -62,15 +62,16 @@ std::vector<Path> paths(const py::array_t<double, 0>& X, const Outcomes& y,
   return monitored(work, progress);
 }
 
-Path score(const Design& design, const py::object& y, const Path& path, bool refit) {
+Path score(const Design& design, const py::object& y, const Path& path, bool refit, double ridge) {
+  require(ridge >= 0 && std::isfinite(ridge), "need a finite ridge >= 0");
   require(path.features == design.cols(), "the path belongs to another design");
   const auto family = family_of(design, y);
   return monitored(
-      [&](Monitor& monitor) { return score_path(design, *family, path, refit, monitor); });
+      [&](Monitor& monitor) { return score_path(design, *family, path, refit, ridge, monitor); });
 }
 
-// The unpenalised fit on one support, as a path of one model.
-Path refit(const Design& design, const py::object& y, const IndexArray& support) {
+// The refit of one support, as a path of one model.
+Path refit(const Design& design, const py::object& y, const IndexArray& support, double ridge) {
   WorkingSet::Solution terms;
   for (const Index j : to_indices(support)) {
     require(j > (terms.empty() ? -1 : terms.back().index) && j < design.cols(),
@@ -80,7 +81,7 @@ Path refit(const Design& design, const py::object& y, const IndexArray& support)
   Path path;
   path.features = design.cols();
   path.append(0, terms, 0, 0);
-  return score(design, y, path, true);
+  return score(design, y, path, true, ridge);
 }
 
 Vector nodewise(const Design& design, const IndexArray& array, const VectorView& factors,
@@ -125,8 +126,8 @@ void bind_solver(py::module_& module) {
       .def_readonly("cut_off", &Path::cut_off);
   module.def("solve_path", &path);
   module.def("solve_paths", &paths);
-  module.def("score_path", &score);
-  module.def("refit", &refit);
+  module.def("score_path", &score, "design"_a, "y"_a, "path"_a, "refit"_a, "ridge"_a = 0.0);
+  module.def("refit", &refit, "design"_a, "y"_a, "support"_a, "ridge"_a = 0.0);
   module.def("nodewise_mse", &nodewise);
   module.attr("EXACT_FIT") = kExactFit;
   module.attr("NODES_PER_TASK") = kNodesPerTask;

@@ -71,4 +71,12 @@ void Binomial::curve(const VectorView& direction, Vector& product) {
   product = variances_ * (direction.array() - mean * multipliers_);
 }
 
+Matrix Binomial::hessian(const Matrix& columns) const {
+  Matrix products = weighted_products(columns, variances_);
+  if (!has_intercept_) return products;
+  const Vector pulls = columns.transpose() * (multipliers_ * variances_).matrix();
+  products.noalias() -= pulls * (pulls.transpose() / intercept_curvature_);
+  return products;
+}
+
 }  // namespace corrsel

@@ -13,6 +13,8 @@ class Binomial final : public Family {
   double evaluate(const Vector& fitted) override;
   double intercept() const override { return intercept_; }
   void curve(const VectorView& direction, Vector& product) override;
+  Matrix hessian(const Matrix& columns) const override;
+  double mean_curvature() const override { return (multipliers_.square() * variances_).sum(); }
 
  private:
   void set_probabilities();

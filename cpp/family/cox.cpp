@@ -45,4 +45,9 @@ void Cox::curve(const VectorView& direction, Vector& product) {
   product.head(rows()) = expected_ * values - risks_ * scratch_;
 }
 
+Matrix Cox::hessian(const Matrix& columns) const {
+  return weighted_products(columns, expected_) -
+         weighted_products(sets_.sums(columns, risks_), set_curvatures_);
+}
+
 }  // namespace corrsel

@@ -14,6 +14,9 @@ class Cox final : public Family {
   std::unique_ptr<Family> clone() const override { return std::make_unique<Cox>(*this); }
   double evaluate(const Vector& fitted) override;
   void curve(const VectorView& direction, Vector& product) override;
+  Matrix hessian(const Matrix& columns) const override;
+  // The expected events always add up to those observed.
+  double mean_curvature() const override { return observed_.sum(); }
 
  private:
   RiskSets sets_;

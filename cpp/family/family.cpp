@@ -4,16 +4,22 @@
 
 namespace corrsel {
 
-Matrix Family::hessian(std::span<const double* const> columns) {
-  const Index count = std::ssize(columns), length = residual_.size();
-  Matrix products(count, count);
-  Vector curved = Vector::Zero(length);
-  for (Index j = 0; j < count; ++j) {
-    curve(Vector::Map(columns[j], length), curved);
-    dot_columns([&](Index i) { return columns[i]; }, j + 1, length, curved.data(), &products(0, j));
+Matrix weighted_products(const Matrix& columns, const Eigen::ArrayXd& weights) {
+  const auto column = [&](Index i) { return columns.col(i).data(); };
+  Matrix products(columns.cols(), columns.cols());
+  Vector weighted = Vector::Zero(columns.rows());
+  for (Index j = 0; j < columns.cols(); ++j) {
+    weighted.head(weights.size()) = weights * columns.col(j).head(weights.size()).array();
+    dot_columns(column, j + 1, columns.rows(), weighted.data(), &products(0, j));
     for (Index i = 0; i < j; ++i) products(j, i) = products(i, j);
   }
   return products;
+}
+
+Matrix with_padding(const Matrix& columns) {
+  Matrix longer = Matrix::Zero(padded(columns.rows()), columns.cols());
+  longer.topRows(columns.rows()) = columns;
+  return longer;
 }
 
 }  // namespace corrsel

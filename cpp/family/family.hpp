@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 
 #include "common/types.hpp"
 
@@ -34,9 +33,12 @@ class Family {
   const Vector& residual() const { return residual_; }
   virtual double intercept() const { return 0; }
   virtual void curve(const VectorView& direction, Vector& product) = 0;
+  // What any covariates add to `fitted` there, and the rows' mean curvature.
+  virtual Vector covariate_fit() const { return Vector::Zero(residual_.size()); }
+  virtual double mean_curvature() const = 0;
 
   // X'HX for a few padded columns. A Newton step and Laplace's approximation need no more.
-  Matrix hessian(std::span<const double* const> columns);
+  virtual Matrix hessian(const Matrix& columns) const = 0;
 
   Index rows() const { return rows_; }
 
@@ -48,5 +50,9 @@ class Family {
  private:
   Index rows_;
 };
+
+Matrix with_padding(const Matrix& columns);
+// X'diag(weights)X, for a few padded columns. Eigen's product is made for many.
+Matrix weighted_products(const Matrix& columns, const Eigen::ArrayXd& weights);
 
 }  // namespace corrsel

@@ -13,6 +13,8 @@ class Gaussian final : public Family {
   const Vector* response() const override { return &y_; }
   double evaluate(const Vector& fitted) override { return (residual_ = y_ - fitted).squaredNorm(); }
   void curve(const VectorView& direction, Vector& product) override { product = direction; }
+  Matrix hessian(const Matrix& columns) const override { return columns.transpose() * columns; }
+  double mean_curvature() const override { return 1; }
 
  private:
   Vector y_;

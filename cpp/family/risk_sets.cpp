@@ -7,85 +7,118 @@
 namespace corrsel {
 
 RiskSets::RiskSets(const Vector& times, const Vector& events, const Indices& strata)
-    : block_(times.size()), events_(events), fractions_(Values::Zero(times.size())) {
-  Indices order(times.size());
+    : carries_(times.size()) {
+  const Index n = times.size();
+  Indices order(n);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {},
                     [&](Index i) { return std::tuple(strata[i], -times[i], events[i], i); });
-  Index last = -1;
-  for (const Index i : order) {
-    const bool opens = last < 0 || strata[i] != strata[last];
-    if (opens || (events[last] == 1 && times[i] != times[last])) {
-      opens_stratum_.push_back(opens);
-      ties_.push_back(0);
+  std::vector<Place> places;
+  for (Index start = 0, end = 0; start < n; start = end) {
+    const auto in_stratum = [&](Index t) {
+      return t >= 0 && t < n && strata[order[t]] == strata[order[start]];
+    };
+    while (in_stratum(end) && events[order[end]] == 0) ++end;
+    const Index first_event = end;
+    while (in_stratum(end) && times[order[end]] == times[order[first_event]]) ++end;
+    for (Index t = start; t < end; ++t) {
+      const double fraction = t <= first_event ? 1 : double(end - t) / (end - first_event);
+      places.push_back({order[t], first_event, end, fraction, t == start && !in_stratum(t - 1),
+                        t >= first_event});
     }
-    block_[i] = blocks() - 1;
-    if (events[i] == 1) fractions_[i] = ties_.back()++;
-    last = i;
   }
-  for (const Index i : order) {
-    fractions_[i] = 1 - fractions_[i] / std::max<Index>(ties_[block_[i]], 1);
-  }
-  log_units_.resize(blocks());
-  carries_.resize(blocks());
-  totals_.resize(2, blocks());
+  places_ = std::make_shared<const std::vector<Place>>(std::move(places));
 }
 
 void RiskSets::rescale(Values& log_risks) {
-  log_units_.setConstant(-kInfinity);
-  for (Index i = 0; i < log_risks.size(); ++i) {
-    log_units_[block_[i]] = std::max(log_units_[block_[i]], log_risks[i]);
-  }
-  for (Index b = 0; b < blocks(); ++b) {
-    const double before = opens_stratum_[b] ? -kInfinity : log_units_[b - 1];
-    log_units_[b] = std::max(log_units_[b], before);
-    const double log_carry = before - log_units_[b];
+  const std::vector<Place>& places = *places_;
+  carries_.setOnes();
+  double unit = -kInfinity;
+  for (Index start = 0; start < carries_.size(); start = places[start].end) {
+    const Index end = places[start].end;
+    const double before = unit = places[start].opens_stratum ? -kInfinity : unit;
+    for (Index t = start; t < end; ++t) unit = std::max(unit, log_risks[places[t].row]);
+    for (Index t = start; t < end; ++t) log_risks[places[t].row] -= unit;
     // Most blocks keep the unit, and need no exponential.
-    carries_[b] = log_carry == 0 ? 1 : log_carry < kNegligibleRisk ? 0 : std::exp(log_carry);
-  }
-  for (Index i = 0; i < log_risks.size(); ++i) log_risks[i] -= log_units_[block_[i]];
-}
-
-void RiskSets::sum(Values& values) {
-  totals_.setZero();
-  for (Index i = 0; i < values.size(); ++i) totals_(Index(events_[i]), block_[i]) += values[i];
-  double running = 0;
-  for (Index b = 0; b < blocks(); ++b) {
-    const double censored = totals_(0, b);
-    totals_(0, b) = carries_[b] * running + censored;
-    running = carries_[b] * running + (censored + totals_(1, b));
-  }
-  for (Index i = 0; i < values.size(); ++i) {
-    values[i] = totals_(0, block_[i]) + fractions_[i] * totals_(1, block_[i]);
+    if (unit > before)
+      carries_[start] = before - unit < kNegligibleRisk ? 0 : std::exp(before - unit);
   }
 }
 
-void RiskSets::spread(Values& values) {
-  totals_.setZero();
-  for (Index i = 0; i < values.size(); ++i) {
-    totals_.col(block_[i]) += Eigen::Array2d(values[i], fractions_[i] * values[i]);
+// A tied event's sum lies between the running totals before and after its block's events.
+template <class Value, class Read, class Write>
+void RiskSets::sum(const Value& zero, const Read& read, const Write& write) const {
+  const std::vector<Place>& places = *places_;
+  std::vector<Value> totals(places.size() + 1, zero);
+  Value running = zero;
+  for (Index t = 0; t < carries_.size(); ++t) {
+    totals[t + 1] = running = carries_[t] * running + read(places[t].row);
+  }
+  for (const Place& place : places) {
+    if (place.fraction == 1) {
+      write(place.row, totals[place.end]);
+    } else {
+      const double earlier = (1 - place.fraction) * carries_[place.first_event];
+      write(place.row, place.fraction * totals[place.end] + earlier * totals[place.first_event]);
+    }
+  }
+}
+
+void RiskSets::sum(Values& values) const {
+  sum(0.0, [&](Index i) { return values[i]; }, [&](Index i, double total) { values[i] = total; });
+}
+
+// Four columns at once, as each addition must wait for the one before.
+Matrix RiskSets::sums(const Matrix& columns, const Values& weights) const {
+  using Four = Eigen::Array4d;
+  Matrix result = Matrix::Zero(columns.rows(), columns.cols());
+  for (Index first = 0; first < columns.cols(); first += 4) {
+    const auto at = [&](Index j) { return std::min(first + j, columns.cols() - 1); };
+    const Index a = at(0), b = at(1), c = at(2), d = at(3);
+    sum(
+        Four::Zero().eval(),
+        [&](Index i) -> Four {
+          return weights[i] * Four(columns(i, a), columns(i, b), columns(i, c), columns(i, d));
+        },
+        [&](Index i, const Four& total) {
+          result(i, a) = total[0], result(i, b) = total[1];
+          result(i, c) = total[2], result(i, d) = total[3];
+        });
+  }
+  return result;
+}
+
+void RiskSets::spread(Values& values) const {
+  const std::vector<Place>& places = *places_;
+  Values totals = Values::Zero(places.size() + 1);
+  for (const Place& place : places) {
+    const double value = values[place.row];
+    totals[place.end] += place.fraction * value;
+    if (place.fraction < 1) {
+      totals[place.first_event] += (1 - place.fraction) * carries_[place.first_event] * value;
+    }
   }
   double running = 0;
-  for (Index b = blocks() - 1; b >= 0; --b) {
-    const double own = totals_(0, b);
-    totals_.col(b) += running;
-    running = carries_[b] * running + carries_[b] * own;
+  for (Index t = carries_.size() - 1; t >= 0; --t) {
+    values[places[t].row] = running + totals[t + 1];
+    running = carries_[t] * running + carries_[t] * totals[t + 1];
   }
-  for (Index i = 0; i < values.size(); ++i) values[i] = totals_(Index(events_[i]), block_[i]);
 }
 
 RiskSets::Values RiskSets::mean_of_ties(const Values& values) const {
-  Values totals = Values::Zero(blocks()), means = Values::Zero(values.size());
-  for (Index i = 0; i < values.size(); ++i) totals[block_[i]] += events_[i] * values[i];
-  for (Index i = 0; i < values.size(); ++i) {
-    if (events_[i] == 1) means[i] = totals[block_[i]] / ties_[block_[i]];
+  Values totals = Values::Zero(values.size() + 1), means = Values::Zero(values.size());
+  for (const Place& place : *places_) totals[place.end] += place.is_event * values[place.row];
+  for (const Place& place : *places_) {
+    if (place.is_event) means[place.row] = totals[place.end] / (place.end - place.first_event);
   }
   return means;
 }
 
 RiskSets::Values RiskSets::ties_at_risk() const {
-  Values counts = fractions_;
-  for (Index i = 0; i < counts.size(); ++i) counts[i] *= ties_[block_[i]];
+  Values counts(carries_.size());
+  for (const Place& place : *places_) {
+    counts[place.row] = place.fraction * (place.end - place.first_event);
+  }
   return counts;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "common/types.hpp"
 
 namespace corrsel {
@@ -24,9 +26,11 @@ class RiskSets {
   void rescale(Values& log_risks);
 
   // Replaces each row's value by the sum over its risk set. A censored row gets that of its block.
-  void sum(Values& values);
+  void sum(Values& values) const;
+  // The same for padded columns, each times the weights.
+  Matrix sums(const Matrix& columns, const Values& weights) const;
   // The transpose: each row gets the total over the sets that it is in.
-  void spread(Values& values);
+  void spread(Values& values) const;
 
   // For each event, the mean value of the events tied with it; 0 for a censored row.
   Values mean_of_ties(const Values& values) const;
@@ -34,16 +38,19 @@ class RiskSets {
   Values ties_at_risk() const;
 
  private:
-  Index blocks() const { return std::ssize(ties_); }
+  // One for each row, from the last time to the first.
+  struct Place {
+    Index row;
+    Index first_event, end;  // the places of its block's events
+    double fraction;         // 1 for a censored row
+    bool opens_stratum, is_event;
+  };
 
-  Indices block_;     // of each row
-  Values events_;     // 0 or 1
-  Values fractions_;  // 1 for a censored row
-  Indices ties_;      // the number of events in each block
-  std::vector<char> opens_stratum_;
-  Eigen::ArrayXd log_units_;
-  Eigen::ArrayXd carries_;  // the unit of the block before over this one's; 0 at a new stratum
-  Eigen::Array2Xd totals_;  // scratch: for each block, its censored rows and its events
+  template <class Value, class Read, class Write>
+  void sum(const Value& zero, const Read& read, const Write& write) const;
+
+  std::shared_ptr<const std::vector<Place>> places_;
+  Values carries_;  // the unit of the place before over this one's; 0 at a new stratum
 };
 
 }  // namespace corrsel

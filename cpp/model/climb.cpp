@@ -17,10 +17,12 @@ constexpr double kSuspect = 3.7;
 // Each pass can raise a width by the degrees of freedom, so these reach the widest.
 constexpr int kWidthPasses = 8;
 
-// Turns the inverse of a matrix into that of the matrix without row and column i, left as zeros.
-void eliminate(Matrix& inverse, Index i) {
-  const Vector column = inverse.col(i);
-  inverse.noalias() -= column * (column.transpose() / column[i]);
+// Turns the inverse of a matrix into that of the matrix without row and column i.
+void eliminate(Matrix& inverse, Index i, const Indices& others) {
+  const Vector column = inverse(others, i);
+  const double pivot = inverse(i, i);
+  inverse = inverse(others, others).eval();
+  inverse.noalias() -= column * (column.transpose() / pivot);
 }
 
 class Climber {
@@ -94,6 +96,7 @@ class Climber {
       if (std::ranges::equal(before.terms, state_.terms, {}, &Term::width, &Term::width)) break;
       evidence.set_widths(prior_, state_);
     }
+    evidence.keep_starts(state_);
     return evidence;
   }
 
@@ -119,32 +122,43 @@ class Climber {
     Matrix inverse = evidence.inverse();
     Matrix plain = plain_correlations(noise_, state_).llt().solve(Matrix::Identity(count, count));
     Vector mean = evidence.mean(scale);
-    double rss = evidence.rss(scale), change = 0, best = prior_.log_widths(state_);
-    const std::vector<Term> terms = state_.terms;
-    Indices left(count);
-    std::iota(left.begin(), left.end(), 0);
-    for (State rest = state_; !left.empty();) {
+    double rss = evidence.rss(scale), log_joint = evidence.log_joints()[scale], log_prior = 0;
+    double best = log_joint + prior_.log_widths(state_);
+    for (State rest = state_; !rest.terms.empty();) {
       monitor_.check();
       const auto sizes = prior_.sizes(rest);
-      const Vector gains = Vector::NullaryExpr(std::ssize(left), [&](Index position) {
-        const Index i = left[position];
-        const Kind kind = prior_.kind(terms[i].index);
-        const double weight = kind == kColumn ? prior_.profiles(profile, terms[i].index) : 1;
-        const double volume = prior_.widths[terms[i].width] * plain(i, i) / inverse(i, i);
+      const Vector prior_gains = Vector::NullaryExpr(mean.size(), [&](Index i) {
+        const Kind kind = prior_.kind(rest.terms[i].index);
+        const double weight = kind == kColumn ? prior_.profiles(profile, rest.terms[i].index) : 1;
         return prior_.log_set(kind, sizes[kind] - 1, profile) -
-               prior_.log_set(kind, sizes[kind], profile) + std::log(volume) / 2 -
-               std::log(weight) -
-               noise_.dof() * std::log1p(mean[i] * mean[i] / inverse(i, i) / rss) / 2;
+               prior_.log_set(kind, sizes[kind], profile) + std::log(plain(i, i)) / 2 -
+               std::log(weight);
       });
-      Index position = 0;
-      change += gains.maxCoeff(&position);
-      const Index i = left[position];
-      rss += mean[i] * mean[i] / inverse(i, i);
-      mean -= inverse.col(i) * (mean[i] / inverse(i, i));
-      eliminate(inverse, i), eliminate(plain, i);
-      left.erase(left.begin() + position);
-      rest.terms.erase(rest.terms.begin() + position);
-      if (const double value = change + prior_.log_widths(rest); value > best) {
+      const Vector fit_gains = Vector::NullaryExpr(mean.size(), [&](Index i) {
+        return (std::log(prior_.widths[rest.terms[i].width] / inverse(i, i)) -
+                noise_.dof() * std::log1p(mean[i] * mean[i] / inverse(i, i) / rss)) /
+               2;
+      });
+      Index i = 0;
+      (prior_gains + fit_gains).maxCoeff(&i);
+      Indices others(mean.size());
+      std::iota(others.begin(), others.end(), 0);
+      others.erase(others.begin() + i);
+      rest.terms.erase(rest.terms.begin() + i);
+      log_prior += prior_gains[i];
+      eliminate(plain, i, others);
+      if (evidence.is_exact()) {
+        log_joint += fit_gains[i];
+        rss += mean[i] * mean[i] / inverse(i, i);
+        mean = (mean - inverse.col(i) * (mean[i] / inverse(i, i))).eval()(others).eval();
+        eliminate(inverse, i, others);
+      } else {
+        const Evidence smaller(noise_, prior_, rest);
+        smaller.keep_starts(rest);
+        log_joint = smaller.log_joints()[scale], mean = smaller.mean(scale),
+        inverse = smaller.inverse();
+      }
+      if (const double value = log_joint + log_prior + prior_.log_widths(rest); value > best) {
         best = value, state_ = rest;
       }
     }

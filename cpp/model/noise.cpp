@@ -28,8 +28,22 @@ Noise::Noise(const Design& design, NoiseOptions options)
     : design_(design),
       options_(std::move(options)),
       group_sizes_(Vector::Zero(design.rows())),
-      rotated_terms_(kRotatedTermBytes / sizeof(double) / design.rows() + 64) {
+      rotated_terms_(kRotatedTermBytes / sizeof(double) / design.rows() + 64),
+      pulled_terms_(kRotatedTermBytes / sizeof(double) / design.rows() + 64) {
   for (const Index group : options_.groups) ++group_sizes_[group];
+  if (!family()) return;
+  const auto empty = family()->clone();
+  empty->evaluate(Vector::Zero(padded(design.rows())));
+  null_curvature_ = empty->mean_curvature();
+}
+
+double Noise::log_determinant(const Entry& entry, double times) const {
+  const auto part = [&](const auto& variances) {
+    return (times * variances.array()).log1p().sum();
+  };
+  const double grouping = options_.groupings[entry[kGrouping]];
+  return (entry[kBackground] > 0 ? part(options_.backgrounds.col(entry[kBackground])) : 0) +
+         (grouping > 0 ? part(grouping * group_sizes_) : 0);
 }
 
 Index Noise::key(const Entry& entry) const {
@@ -51,27 +65,24 @@ Whitening Noise::make_whitening(const Entry& entry) {
     both << options_.fixed, options_.responses;
     return rotate(entry, decorrelate(entry, std::move(both)));
   });
-  Whitening result{entry, {}, Matrix(data.rows(), 0), {}, {}, {}};
+  Whitening result{entry, {}, Matrix(data.rows(), 0), {}, {}, {}, 0, {}};
   if (entry[kBackground] > 0) {
     result.gains = (1 + options_.backgrounds.col(entry[kBackground]).array()).rsqrt();
   }
-  double log_joint = result.gains.array().log().sum();
-  if (const double grouping = options_.groupings[entry[kGrouping]]; grouping > 0) {
-    log_joint -= (grouping * group_sizes_.array()).log1p().sum() / 2;
-  }
   for (const Part part : {kVariance, kGrouping, kBackground}) {
-    log_joint += options_.log_priors[part][entry[part]];
+    result.log_prior += options_.log_priors[part][entry[part]];
   }
   if (fixed > 0) {
     const Eigen::HouseholderQR<Matrix> qr(finish(result, data.leftCols(fixed)));
-    log_joint -= qr.matrixQR().diagonal().array().abs().log().sum();
+    result.log_prior -= qr.matrixQR().diagonal().array().abs().log().sum();
     result.fixed = qr.householderQ() * Matrix::Identity(data.rows(), fixed);
   }
   result.responses = finish(result, data.rightCols(scales));
   result.units = result.responses.colwise().norm().cwiseMax(1e-150) / std::sqrt(1 - options_.floor);
   result.responses *= result.units.cwiseInverse().asDiagonal();
-  result.log_joints =
-      log_joint + options_.log_priors[kScale].array() - dof() * result.units.array().log();
+  result.log_joints = result.log_prior - log_determinant(entry) / 2 +
+                      options_.log_priors[kScale].array() - dof() * result.units.array().log();
+  if (family()) result.pulled_response = pull_back(result, result.responses.col(0));
   return result;
 }
 
@@ -85,6 +96,21 @@ Matrix Noise::whiten(const Whitening& whitening, const Indices& terms) {
     });
   }
   return finish(whitening, std::move(rotated));
+}
+
+Matrix Noise::whiten_values(const Whitening& whitening, Matrix values) const {
+  return finish(whitening,
+                rotate(whitening.entry, decorrelate(whitening.entry, std::move(values))));
+}
+
+Matrix Noise::pulled_terms(const Whitening& whitening, const Indices& terms) {
+  Matrix pulled(design_.rows(), terms.size());
+  for (Index i = 0; i < pulled.cols(); ++i) {
+    pulled.col(i) = *pulled_terms_.get(key(whitening.entry) * this->terms() + terms[i], [&] {
+      return pull_back(whitening, whiten(whitening, {terms[i]}));
+    });
+  }
+  return pulled;
 }
 
 Vector Noise::pull_back(const Whitening& whitening, Vector vector) const {

@@ -5,6 +5,7 @@
 
 #include "common/cache.hpp"
 #include "common/types.hpp"
+#include "family/family.hpp"
 #include "prepare/design.hpp"
 
 namespace corrsel {
@@ -28,17 +29,24 @@ struct NoiseOptions {
   // The share of y'y that counts as noise whatever the model. Without it an exact fit leaves only
   // the slab's penalty, which spreading effects over more columns would lower without end.
   double floor;
+  // Unless y is Gaussian: its family, and the number of observations that its rows amount to. The
+  // one response is then the empty model's residual, and the covariance less I is that of effects
+  // on the linear predictor, in units of one over the empty model's curvature.
+  std::shared_ptr<const Family> family;
+  double observations;
 };
 
 // An entry less its scale: a map W that makes the noise independent and removes the fixed terms.
 // Its values are in the basis U where there is a background, so that W is diagonal there.
 struct Whitening {
   Entry entry;
-  Vector gains;       // (I + H)^-½; empty without a background
-  Matrix fixed;       // an orthonormal basis of the whitened fixed terms
-  Matrix responses;   // of norm just under 1, by the noise floor
-  Vector units;       // their norms before that
-  Vector log_joints;  // by scale: log p(y, entry) under the empty model
+  Vector gains;            // (I + H)^-½; empty without a background
+  Matrix fixed;            // an orthonormal basis of the whitened fixed terms
+  Matrix responses;        // of norm just under 1, by the noise floor
+  Vector units;            // their norms before that
+  Vector log_joints;       // by scale: log p(y, entry) under the empty model, for a Gaussian y
+  double log_prior;        // of the entry, with the restricted likelihood's term
+  Vector pulled_response;  // under a family: W'response
 };
 
 // The terms of a model are numbered as the columns of [X, I]: a wild row is a term like any other.
@@ -54,9 +62,19 @@ class Noise {
   // Distinct for distinct whitenings, and 0 for the textbook's.
   Index key(const Entry& entry) const;
 
+  const Family* family() const { return options_.family.get(); }
+  double observations() const { return options_.observations; }
+  double null_curvature() const { return null_curvature_; }
+  auto response() const { return options_.responses.col(0); }
+  // Of the groups' and the background's covariance, were their variances so many times larger.
+  double log_determinant(const Entry& entry, double times = 1) const;
+
   const Whitening& whitening(const Entry& entry);
   // W times each term.
   Matrix whiten(const Whitening& whitening, const Indices& terms);
+  Matrix whiten_values(const Whitening& whitening, Matrix values) const;
+  // W'W times each term.
+  Matrix pulled_terms(const Whitening& whitening, const Indices& terms);
   // W'vector, whose products with the terms as they are equal those of `vector` with them whitened.
   Vector pull_back(const Whitening& whitening, Vector vector) const;
   // The terms' whitened norms: under the entry, or, if it has a background, one column for each H.
@@ -75,10 +93,11 @@ class Noise {
   const Design& design_;
   NoiseOptions options_;
   Vector group_sizes_;
+  double null_curvature_ = 1;
   Cache<Whitening> whitenings_;
   // Rotated values, which every background shares: the fixed terms beside the responses; a term.
   Cache<Matrix> rotated_data_;
-  Cache<Vector> rotated_terms_;
+  Cache<Vector> rotated_terms_, pulled_terms_;
 };
 
 }  // namespace corrsel

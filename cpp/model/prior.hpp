@@ -13,6 +13,7 @@ namespace corrsel {
 struct Term {
   Index index;
   Index width;
+  double start = 0;  // for the search for a family's mode
 };
 
 // Columns and wild rows each have a number and a shared width of their own.
@@ -23,6 +24,7 @@ struct State {
   Entry entry{};
   std::array<Index, kKinds> shared_widths{};
   Index profile = 0;
+  double response_start = 0;
 
   Indices indices() const;
 };

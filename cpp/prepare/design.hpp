@@ -36,6 +36,7 @@ class Design {
   Index raw_rows() const { return raw_.rows(); }
   // The covariates that are not constant or combinations of earlier ones.
   const Indices& independent_covariates() const { return independent_covariates_; }
+  const Matrix& covariate_basis() const { return covariate_basis_; }
 
   // Column j is (raw - means[j]) * multipliers / scales[j], less the covariates; norms[j] is left.
   VectorView means() const { return means_.head(cols()); }

@@ -7,7 +7,8 @@
 namespace corrsel {
 namespace {
 
-constexpr Index kLeastSteps = 10;  // in a sweep
+// In a sweep. A family's step costs as much as the rest of a sweep, and a Gaussian one far less.
+constexpr Index kLeastSteps = 10, kLeastFamilySteps = 5;
 // Few apply to a given state, and those that do not cost next to nothing.
 constexpr Index kLeapsPerSweep = 4;
 
@@ -21,11 +22,13 @@ Chain::Chain(const Target& target, State start, Random random)
       plain_(target.columns.slots()),
       prior_weights_(PerSlot::NullaryExpr(
           target.columns.slots(), [&](Index slot) { return target.columns.term_at(slot) >= 0; })),
-      additions_(target.columns, target.noise.dof()) {}
+      additions_(target.columns, target.noise.dof()),
+      proposals_(target) {}
 
 Tally Chain::sample(Index sweeps, Monitor& monitor) {
   // Fixed beforehand: a length that followed the model from sweep to sweep would bias the sums.
-  const Index steps = std::max(std::ssize(state_.terms), kLeastSteps);
+  const Index steps =
+      std::max(std::ssize(state_.terms), target_.noise.family() ? kLeastFamilySteps : kLeastSteps);
   probability_sums_.setZero(target_.columns.slots());
   Tally tally;
   for (Index sweep = 0; sweep < sweeps; ++sweep) {
@@ -82,11 +85,29 @@ Draw Chain::redraw_given_terms() {
   Evidence evidence(target_.noise, target_.prior, state_);
   redraw_whitening(evidence);
   const Index scale = state_.entry[kScale] = random_.choose(evidence.log_joints());
-  const double sigma = std::sqrt(evidence.rss(scale) / random_.chi_square(target_.noise.dof()));
+  const double sigma = evidence.draw_sigma(scale, random_);
   const Vector coefficients = evidence.draw(scale, sigma, random_);
-  target_.prior.set_widths(state_, (coefficients / sigma).cwiseAbs2(), &random_);
-  return {state_, evidence.in_given_units(evidence.mean(scale), scale),
-          evidence.in_given_units(coefficients, scale), sigma * evidence.response_unit(scale)};
+  evidence.keep_starts(state_);
+  Draw draw{state_,
+            evidence.in_given_units(evidence.mean(scale), scale),
+            evidence.in_given_units(coefficients, scale),
+            sigma * evidence.response_unit(scale),
+            evidence.response_gain(),
+            evidence.curvature()};
+  redraw_widths(std::move(evidence), coefficients, sigma);
+  return draw;
+}
+
+// A family's approximation changes with the widths, which Metropolis's rule allows for.
+void Chain::redraw_widths(Evidence evidence, const Vector& coefficients, double sigma) {
+  State trial = state_;
+  target_.prior.set_widths(trial, (coefficients / sigma).cwiseAbs2(), &random_);
+  if (!evidence.is_exact()) {
+    const double before = evidence.implied_log_likelihood(coefficients);
+    evidence.set_widths(target_.prior, trial);
+    if (!random_.accepts(evidence.implied_log_likelihood(coefficients) - before)) return;
+  }
+  state_ = std::move(trial);
 }
 
 void Chain::load_columns() {
@@ -107,7 +128,7 @@ void Chain::load_terms() {
 }
 
 // Drops one of the k terms or none, each with probability 1/(k + 1), and then adds one or none from
-// the exact conditional. One step can thus add, delete or swap. A term of the dropped one's kind
+// the conditional. One step can thus add, delete or swap. A term of the dropped one's kind
 // takes over its width; any other gets one from the prior.
 void Chain::redraw_term() {
   const Prior& prior = target_.prior;
@@ -115,9 +136,11 @@ void Chain::redraw_term() {
   for (const Kind kind : {kColumn, kRow}) {
     widths[kind] = prior.draw_width(state_.shared_widths[kind], random_);
   }
+  std::optional<Index> slot;
   if (const Index position = random_.below(model_.size() + 1); position < model_.size()) {
     const Term dropped = state_.terms[position];
     widths[prior.kind(dropped.index)] = dropped.width;
+    slot = model_.members()[position]->slot;
     state_.terms.erase(state_.terms.begin() + position);
     model_.remove(dropped.index);
     remove_plain(dropped);
@@ -131,10 +154,17 @@ void Chain::redraw_term() {
                             prior.log_set(kind, size + 1, state_.profile) -
                                 prior.log_set(kind, size, state_.profile) + log_return};
   };
-  additions_.weigh(model_, plain_,
-                   {offer(kColumn, plain_.size()), offer(kRow, model_.size() - plain_.size())});
-  additions_.add_probabilities_to(probability_sums_);
-  if (const auto slot = additions_.draw(random_)) {
+  const std::array offers{offer(kColumn, plain_.size()),
+                          offer(kRow, model_.size() - plain_.size())};
+  if (target_.noise.family()) {
+    slot = proposals_.redraw({state_, model_, plain_, prior_weights_, offers, widths, slot},
+                             random_, probability_sums_);
+  } else {
+    additions_.weigh(model_, plain_, offers);
+    additions_.add_probabilities_to(probability_sums_);
+    slot = additions_.draw(random_);
+  }
+  if (slot) {
     const Index index = target_.columns.term_at(*slot);
     if (const Term term{index, widths[prior.kind(index)]}; add(term)) add_plain(term);
   }

@@ -7,22 +7,17 @@
 #include "sampler/additions.hpp"
 #include "sampler/columns.hpp"
 #include "sampler/leap.hpp"
+#include "sampler/proposals.hpp"
 #include "sampler/span.hpp"
 
 namespace corrsel {
-
-// The posterior that every chain samples.
-struct Target {
-  Noise& noise;
-  const Prior& prior;
-  Columns& columns;
-};
 
 // One sample, in the units of the design's columns and of the entry's response.
 struct Draw {
   State state;
   Vector mean, coefficients;  // the terms' posterior mean given the state, and a draw around it
   double sigma;
+  double response_gain, curvature;  // as Evidence has them
 };
 
 // What some sweeps found.
@@ -44,6 +39,7 @@ class Chain {
   bool leap();
   void redraw_whitening(Evidence& evidence);
   Draw redraw_given_terms();
+  void redraw_widths(Evidence evidence, const Vector& coefficients, double sigma);
   void load_columns();
   void load_terms();
   void redraw_term();
@@ -56,9 +52,10 @@ class Chain {
   Random random_;
   State state_;
   std::vector<Leap> leaps_;
-  Span model_, plain_;     // the terms whitened; the columns as they are
-  PerSlot prior_weights_;  // of the profile
-  Additions additions_;
+  Span model_, plain_;        // the terms whitened; the columns as they are
+  PerSlot prior_weights_;     // of the profile
+  Additions additions_;       // for a Gaussian y
+  Proposals proposals_;       // for a family
   PerSlot probability_sums_;  // over steps
 };
 

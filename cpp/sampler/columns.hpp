@@ -40,13 +40,14 @@ class Columns {
   Index slots() const { return std::ssize(terms_); }
   Index first_row_slot() const { return round_up(noise_.design().cols(), kBlockSize); }
   Index term_at(Index slot) const { return terms_[slot]; }  // negative in the padding
+  Index slot_of(Index term) const;
 
   Member get(const Entry& entry, Index term);
   Cache<PerSlot>::Handle response_correlations(const Entry& entry);
+  // Its products with all the terms, whitened and at norm 1.
+  PerSlot correlate(const Entry& entry, const Vector& whitened);
 
  private:
-  Index slot_of(Index term) const;
-  PerSlot correlate(const Entry& entry, const Vector& whitened);
   Eigen::ArrayXXf inverse_norms(const Entry& entry);
 
   Noise& noise_;

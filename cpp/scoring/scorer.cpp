@@ -1,30 +1,30 @@
 #include "scoring/scorer.hpp"
 
 #include <span>
-#include <stdexcept>
 
 #include "common/cholesky.hpp"
 #include "common/kernels.hpp"
+#include "family/newton.hpp"
 #include "prepare/column_cache.hpp"
 
 namespace corrsel {
 namespace {
 
-// A family's refit stops at this part of the empty model's deviance. Under separation each further
-// step would add as much again to the coefficients, for a gain that no criterion could notice.
-constexpr double kSeparated = 1e-6;
-// Under separation a step divides the deviance by about e. Otherwise five or six are enough.
-constexpr int kMaxNewtonSteps = 100;
-// A step that has been halved this often is lost in rounding.
-constexpr int kMaxHalvings = 50;
+// The step that promises this little leaves an error of its square. Under separation, further ones
+// would each add as much again to the coefficients, for a gain that no criterion could notice.
+constexpr double kSettled = 1e-9;
 
 // Neighbouring supports differ by a column or two, so one factorisation follows them all.
 class Scorer {
  public:
   using Support = std::span<const Index>;
 
-  Scorer(const Design& design, const Family& family, Monitor& monitor)
-      : family_(family.clone()), monitor_(monitor), cache_(design), fitted_(padded(design.rows())) {
+  Scorer(const Design& design, const Family& family, double ridge, Monitor& monitor)
+      : family_(family.clone()),
+        ridge_(ridge),
+        monitor_(monitor),
+        cache_(design),
+        fitted_(padded(design.rows())) {
     evaluate();
     null_deviance_ = deviance_;
   }
@@ -80,38 +80,20 @@ class Scorer {
     }
   }
 
-  // From zero, as a separated neighbour is a bad start, and would make the fit depend on the path.
+  // Without a ridge it starts from zero: a separated neighbour would make it depend on the path.
   void solve_by_newton() {
-    for (auto& term : model_) term.coef = 0;
+    monitor_.check();
+    const Index count = std::ssize(model_), length = fitted_.size();
+    Matrix columns(length, count);
+    Vector start = Vector::Zero(count);
+    for (Index i = 0; i < count; ++i) {
+      columns.col(i) = Vector::Map(columns_[i], length);
+      if (ridge_ > 0) start[i] = model_[i].coef;
+    }
+    const Matrix penalty = (ridge_ * columns.colwise().squaredNorm()).asDiagonal();
+    const Mode mode = find_mode(*family_, columns, Vector::Zero(length), penalty, start, kSettled);
+    for (Index i = 0; i < count; ++i) model_[i].coef = mode.coef[i];
     evaluate();
-    const double rounding = kDevianceRounding * (1 + null_deviance_);
-    for (int left = kMaxNewtonSteps; left > 0 && deviance_ > kSeparated * null_deviance_; --left) {
-      monitor_.check();
-      Vector step = downhill();
-      const double promised = solve_hessian(step), before = deviance_;
-      move(step);
-      for (int half = 0; half < kMaxHalvings && !(deviance_ <= before + rounding); ++half) {
-        step /= 2;
-        move(-step);
-      }
-      if (promised <= rounding) break;
-    }
-  }
-
-  // Turns minus the gradient into Newton's step, and returns the fall in deviance that it promises.
-  double solve_hessian(Vector& step) {
-    const Matrix hessian = family_->hessian(columns_);
-    hessian_factor_.clear();
-    for (Index j = 0; j < step.size(); ++j) {
-      const double unit = Vector::Map(columns_[j], fitted_.size()).squaredNorm();
-      // A column that adds no curvature to those before it gets plenty, and so hardly moves.
-      for (const double damping : {kLeastCurvature * unit, unit}) {
-        Vector cross = hessian.col(j).head(j);
-        if (hessian_factor_.append(cross, hessian(j, j) + damping)) break;
-      }
-      if (hessian_factor_.size() == j) throw std::overflow_error("the refit has overflowed");
-    }
-    return hessian_factor_.solve(step);
   }
 
   Vector downhill() const {
@@ -166,12 +148,12 @@ class Scorer {
   }
 
   std::unique_ptr<Family> family_;
+  double ridge_;
   Monitor& monitor_;
   ColumnCache cache_;
   WorkingSet::Solution model_;  // in the order of columns_ and the factor
   std::vector<const double*> columns_;
   Cholesky factor_;  // of X'X
-  Cholesky hessian_factor_;
   Vector fitted_;
   double deviance_, null_deviance_;
 };
@@ -179,12 +161,12 @@ class Scorer {
 }  // namespace
 
 Path score_path(const Design& design, const Family& family, const Path& path, bool refit,
-                Monitor& monitor) {
+                double ridge, Monitor& monitor) {
   Path scored;
   scored.features = path.features;
   scored.unconverged = path.unconverged;
   scored.cut_off = path.cut_off;
-  Scorer scorer(design, family, monitor);
+  Scorer scorer(design, family, ridge, monitor);
   for (Index t = 0; t < path.size(); ++t) {
     const Index start = path.starts[t];
     const auto support = std::span(path.indices).subspan(start, path.starts[t + 1] - start);

@@ -1,5 +1,6 @@
 #include "solver/path.hpp"
 
+#include "family/adjusted.hpp"
 #include "family/gaussian.hpp"
 #include "solver/check.hpp"
 
@@ -222,7 +223,8 @@ std::vector<Path> solve_paths(const MatrixView& raw, const Outcomes& outcomes,
       auto [values, mean] = design.response(*y);
       solve(Gaussian(design.rows(), std::move(values)), mean);
     } else {
-      solve(*std::get<std::vector<const Family*>>(outcomes)[i], 0);
+      const Family& family = *std::get<std::vector<const Family*>>(outcomes)[i];
+      solve(*adjust(family, design.covariate_basis()), 0);
     }
   });
   return paths;

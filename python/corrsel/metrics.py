@@ -1,6 +1,6 @@
 """Compare a selection with the truth.
 
-Every function takes the truth, then the estimate, each with one entry for every variable: either
+All but `concordance` take the truth, then the estimate, each with one entry for every variable:
 floating-point coefficients, where non-zero means selected, or a boolean mask. Integers are
 refused, because they could as well be indices. For an estimator's selection pass
 ``model.get_support()``: the ``coef_`` of spike and slab is non-zero for unselected variables too.
@@ -16,8 +16,11 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 
 from corrsel._input.frames import is_pandas
+from corrsel._input.parameters import as_numbers
+from corrsel._report import survival
 
 __all__ = [
+    "concordance",
     "f1",
     "false_negative_rate",
     "false_positive_rate",
@@ -173,3 +176,17 @@ def _vector(values: Any, name: str) -> NDArray[Any]:
     if not np.isfinite(vector).all():
         raise ValueError(f"{name} has NaN or infinity, which is neither selected nor left out.")
     return vector
+
+
+def concordance(y: Any, risks: ArrayLike) -> float:
+    """Return Harrell's concordance of risks with survival times.
+
+    Of the pairs in which one is known to fail first, it is the share where that one has the higher
+    risk. Equal risks count as a half.
+
+    Parameters
+    ----------
+    y : data frame with ``time`` and ``event``, or scikit-survival's structured array
+    risks : array-like of shape (n_samples,)
+    """
+    return survival.concordance(y, None, as_numbers("risks", risks, "(-inf, inf)"))

@@ -38,7 +38,7 @@ class Enumeration:
         wild = [w for k in range(rows + 1) for w in combinations(range(p, p + n), k)]
         self.sets = [list(s + w) for s, w in product(supports, wild)]
         self.states = np.array([np.isin(np.arange(p + n), each) for each in self.sets])
-        log_supports = dict(zip(supports, self._log_supports(supports, model.dof), strict=True))
+        log_supports = dict(zip(supports, self._log_supports(supports), strict=True))
         logs = np.array(
             [log_supports[s] + _log_rows(len(w), n) for s, w in product(supports, wild)]
         )
@@ -99,16 +99,16 @@ class Enumeration:
                 (solved * responses).sum(axis=1)
             )
             is_column = np.array(members) < p
-            each += sum(_log_widths(picks[:, kind], dof) for kind in (is_column, ~is_column))[
-                :, None
-            ]
+            each += sum(
+                _log_widths(picks[:, kind], priors.WIDTHS, dof) for kind in (is_column, ~is_column)
+            )[:, None]
             logs.append(np.logaddexp.reduce(each))
             mean[members] = np.exp(each[:, 0] - logs[-1][0]) @ (
                 variances * (solved[..., 0] @ terms[:, members])
             )
         return np.array(logs) + constants, means
 
-    def _log_supports(self, supports, dof):
+    def _log_supports(self, supports):
         correlations, p = self.X.T @ self.X, self.X.shape[1]
         eigenvalues = np.linalg.eigvalsh(correlations)
         ridge = np.median(eigenvalues[eigenvalues > 1e-9]) / 10
@@ -143,8 +143,10 @@ def _log_rows(count, n):
     )
 
 
-def _log_widths(picks, dof):
+def _log_widths(picks, widths, noise_width):
     """For each row of widths, of one kind of term."""
-    count = len(priors.WIDTHS)
+    count = len(widths)
     given_shared = (1 - priors.OWN_WIDTH) * np.eye(count) + priors.OWN_WIDTH / count
-    return np.log(given_shared[picks].prod(axis=1) @ np.exp(priors.log_shared_widths(dof)))
+    return np.log(
+        given_shared[picks].prod(axis=1) @ np.exp(priors.log_shared_widths(widths, noise_width))
+    )

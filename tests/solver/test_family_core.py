@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from corrsel import datasets, fit_path
 from corrsel._input.data import read_data
 from corrsel._input.outcomes import read_outcome
-from corrsel._model.families import family_of, family_on
 from corrsel._prepare.prepared import prepare
+from corrsel._prepare.response import family_on
 from corrsel._support.native import core
 
 X, _, COEF = datasets.make_autoregressive(50, 80, 3)
@@ -26,25 +26,35 @@ def outcome(name):
     return read_outcome(name, Y[name], X, DATA)
 
 
-def test_derivatives_match_finite_differences(name):
-    family, columns = family_of(PREPARED, outcome(name)), PREPARED.dense[:, :3]
+def family_of(name, prepared=PREPARED):
+    return prepared.response(outcome(name)).family
+
+
+def expand(family, columns, coef):
+    there = family.evaluate(columns @ coef)
+    return there.deviance, -there.residual @ columns, family.hessian(columns, coef)
+
+
+@pytest.mark.parametrize("covariates", [None, [7, 8]])
+def test_derivatives_match_finite_differences(name, covariates):
+    family, columns = family_of(name, prepare(DATA, covariates)), PREPARED.dense[:, :3]
     coef, steps = np.array([1, -2, 0.5]), 1e-5 * np.eye(3)
-    _, gradient, hessian = family.expand(columns, coef)
+    _, gradient, hessian = expand(family, columns, coef)
     for j, step in enumerate(steps):
-        above, below = family.expand(columns, coef + step), family.expand(columns, coef - step)
+        above, below = expand(family, columns, coef + step), expand(family, columns, coef - step)
         assert_allclose((above[0] - below[0]) / 4e-5, gradient[j], atol=1e-8)
         assert_allclose((above[1] - below[1]) / 2e-5, hessian[j], atol=1e-8)
 
 
 def test_a_wild_predictor_has_a_finite_deviance_that_grows_linearly(name):
-    family, columns = family_of(PREPARED, outcome(name)), PREPARED.dense[:, :1]
-    near, far = family.expand(columns, np.array([1e6])), family.expand(columns, np.array([1e7]))
+    family, columns = family_of(name), PREPARED.dense[:, :1]
+    near, far = expand(family, columns, np.array([1e6])), expand(family, columns, np.array([1e7]))
     assert_allclose(far[0], 10 * near[0], rtol=1e-3)
     assert np.isfinite(far[2]).all()
 
 
 def test_refits_along_a_path_are_stationary_or_else_separated_and_finite(name):
-    family = family_of(PREPARED, outcome(name))
+    family = family_of(name)
     path = core.solve_path(PREPARED.design, family, *LASSO, GRID, 1e-7)
     scored = core.score_path(PREPARED.design, family, path, False)
     assert_allclose(scored.deviances, path.deviances)
@@ -57,7 +67,7 @@ def test_refits_along_a_path_are_stationary_or_else_separated_and_finite(name):
     assert is_separated.any()
     for t, terms in enumerate(map(slice, refits.starts[:-1], refits.starts[1:])):
         columns = PREPARED.dense[:, refits.indices[terms]]
-        deviance, gradient, _ = family.expand(columns, refits.values[terms])
+        deviance, gradient, _ = expand(family, columns, refits.values[terms])
         assert_allclose(deviance, refits.deviances[t], atol=1e-10)
         assert_allclose(gradient, 0, atol=1e-5 if is_separated[t] else 1e-9)
 

@@ -3,13 +3,26 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.optimize import minimize_scalar
+from scipy.special import logsumexp
+from scipy.stats import norm
 
 from corrsel import SpikeSlabRegression
 from corrsel._model import kinship, noise, priors, scales
+from corrsel._model.supports import search_prior
 from corrsel._propose.sampler import sample
+from corrsel._support.native import core
 from corrsel._support.runtime import Runtime
-from corrsel.datasets import make_autoregressive, make_block, make_exchangeable, make_independent
+from corrsel.datasets import (
+    draw_labels,
+    draw_survival,
+    make_autoregressive,
+    make_block,
+    make_exchangeable,
+    make_independent,
+)
 from helpers.enumeration import Enumeration
+from helpers.laplace import LaplaceEnumeration, likelihood
 
 PROBLEMS = {
     "noise": make_independent(30, 5, 0),
@@ -44,8 +57,8 @@ def test_probabilities_and_coefficients(name):
     assert_allclose(model.coef_draws_.mean(axis=0), exact.coef, atol=0.03)
 
 
-def assert_samples_the_noise_exactly(exact):
-    posterior, p = sample(exact.model, 0, 8000, Runtime()), exact.X.shape[1]
+def assert_samples_the_noise_exactly(exact, sweeps=8000):
+    posterior, p = sample(exact.model, 0, sweeps, Runtime()), exact.X.shape[1]
     assert_allclose(posterior.probabilities[:p], exact.probabilities[:p], atol=0.02)
     assert_allclose(posterior.wild_probabilities, exact.probabilities[p:], atol=0.02)
     entries = np.array([each[0] for each in exact.whitenings])
@@ -108,3 +121,56 @@ def test_selection_has_the_highest_expected_f1_of_all_sets():
     totals = chosen.sum(axis=1)[:, None] + supports.sum(axis=1)
     scores = 2 * chosen @ supports.T / np.maximum(totals, 1) @ exact.weights
     assert scores[-1] > scores.max() - 0.005
+
+
+FAMILIES = pytest.mark.parametrize("draw", [draw_labels, draw_survival])
+
+
+@FAMILIES
+def test_a_family(draw, monkeypatch):
+    monkeypatch.setattr(priors, "WIDTHS", np.array([12.0, 50.0, 200.0]))
+    X, _, coef = make_autoregressive(50, 4, 2, signal=[1.2, -0.6])
+    X[:, 3] = X[:, np.abs(coef).argmax()] + 0.3 * X[:, 3] ** 3
+    exact = LaplaceEnumeration(X, draw(X, coef), noise="gaussian")
+    assert np.count_nonzero((exact.probabilities > 0.1) & (exact.probabilities < 0.9)) >= 2
+    assert_samples_the_noise_exactly(exact, 4000)
+
+
+@FAMILIES
+@pytest.mark.parametrize("part", ["groups", "background", "wild rows"])
+def test_the_noise_of_a_family(draw, part, monkeypatch):
+    monkeypatch.setattr(priors, "WIDTHS", np.array([12.0, 50.0, 200.0]))
+    monkeypatch.setattr(priors, "MOST_SLIPS", int(part == "wild rows"))
+    monkeypatch.setattr(priors, "PLAIN_SHARE", 0.5)
+    rng, groups = np.random.default_rng(1), np.arange(24) // 3
+    X = rng.normal(size=(24, 3 if part == "background" else 2))
+    if part != "background":
+        monkeypatch.setattr(kinship.Kinship, "backgrounds", lambda self: self.shared[:, None] * 0)
+    y = draw(np.column_stack([X[:, 0], rng.normal(size=8)[groups]]), [1.5, 1])
+    exact = LaplaceEnumeration(X, y, groups if part == "groups" else None, rows=priors.MOST_SLIPS)
+    shares = assert_samples_the_noise_exactly(exact, 4000)
+    doubts = {"groups": shares[2][0], "background": shares[3][0]}
+    assert 0.05 < doubts.get(part, exact.probabilities[2:].sum()) < 0.95
+
+
+@FAMILIES
+@pytest.mark.parametrize(
+    ("kind", "error"), [("ordinary", 0.05), ("rare", 0.3), ("separating", 0.3)]
+)
+def test_laplaces_evidence_is_close_to_quadrature(draw, kind, error, monkeypatch):
+    monkeypatch.setattr(priors, "WIDTHS", np.array([12.0, 50.0, 200.0]))
+    x = np.random.default_rng(0).normal(size=60)
+    x = (x > 1.3) * 1.0 if kind == "rare" else x
+    y = draw(x[:, None], [{"ordinary": 0.8, "rare": 3, "separating": 30}[kind]])
+    exact = LaplaceEnumeration(x[:, None], y, noise="gaussian")
+
+    def loss(slope):
+        return minimize_scalar(lambda a: likelihood(y, a + slope * x)[0] + (a / 1e4) ** 2).fun
+
+    deviation = np.sqrt(200 / 60 / exact.unit) / x.std()
+    slopes = np.linspace(-2, 8, 400) * deviation
+    logs = norm.logpdf(slopes, 0, deviation) - [loss(slope) for slope in slopes]
+    expected = logsumexp(logs) + np.log(slopes[1] - slopes[0]) + loss(0)
+    states = (core.State(np.arange(size), noise.Entry(), 2) for size in (0, 1))
+    empty, full = (exact.model.evidence.mode(search_prior(exact.model), each)[2] for each in states)
+    assert full - empty == pytest.approx(expected, abs=error)

@@ -35,7 +35,8 @@ class Choice:
             settings = np.array([rotation.setting for rotation in candidates.plan.rotations])
             columns[setting] = settings[candidates.path_numbers]
         columns |= {"alpha": candidates.alphas, "n_selected": candidates.sizes}
-        columns |= {"mse": candidates.mse, "score": self.scores}
+        error = "mse" if isinstance(candidates.plan.response.raw, np.ndarray) else "deviance"
+        columns |= {error: candidates.deviances, "score": self.scores}
         if self.std_errors is not None:
             columns["std_error"] = self.std_errors
         columns["chosen"] = np.arange(len(self.scores)) == self.index

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from corrsel._choose.choice import Choice
-from corrsel._model.criteria import MSE_FLOOR, first_minimum
+from corrsel._input.outcomes import Survival
+from corrsel._model.criteria import first_minimum
+from corrsel._model.losses import row_deviances
 from corrsel._prepare.restore import Models, restore
 from corrsel._propose.candidates import Candidates
 from corrsel._support.native import core
@@ -33,11 +35,13 @@ class Fold:
         """`fitted` are the same paths as `candidates`, made from the training rows alone."""
         prepared, response = fitted.plan.prepared, fitted.plan.response
         weights, errors, gain_squares = prepared.weights[rows], [], []
+        # A fold's own rows would make too small a risk set.
+        seen = np.append(rows, prepared.rows) if isinstance(response.raw, Survival) else rows
         for full, model in zip(candidates.models, fitted.models, strict=True):
             coef, intercept = restore(prepared, response, Models.of(model))
             used = np.unique(coef.indices)
-            predictions = prepared.X[np.ix_(rows, used)] @ coef[used] + intercept
-            squares = (response.raw[rows, None] - predictions) ** 2
+            predictions = prepared.X[np.ix_(seen, used)] @ coef[used] + intercept
+            squares = row_deviances(response.raw, predictions, seen, prepared.weights)[: len(rows)]
             means = np.average(squares, axis=0, weights=weights)
             gains = (squares[:, :1] - squares) / (means[0] or 1)
             steps = _counterparts(full, model, by_size, candidates.only_last)
@@ -61,7 +65,7 @@ def _counterparts(full: core.Path, fold: core.Path, by_size: bool, only_last: bo
     if not by_size:
         return np.where(steps > last, -1 if fold.cut_off else last, steps)
     wanted, sizes = np.diff(full.starts), np.diff(fold.starts)
-    order = np.lexsort((-fold.mse, sizes))  # so the last of each size fits best
+    order = np.lexsort((-fold.deviances, sizes))  # so the last of each size fits best
     matches = order[np.searchsorted(sizes[order], wanted, side="right") - 1]
     return np.where((wanted > sizes.max()) & fold.cut_off, -1, matches)
 
@@ -84,11 +88,11 @@ def choose_by_cross_validation(
     if not (candidates.only_last or has_evidence or _gains_clearly(folds, best)):
         return Choice(candidates, means, 0, "cv", std_errors)
     y = candidates.plan.response.values
-    slack = 1e-9 * means[best] + MSE_FLOOR * (y @ y) + one_standard_error * std_errors[best]
+    slack = 1e-9 * means[best] + core.EXACT_FIT * (y @ y) + one_standard_error * std_errors[best]
     # Of the smallest models that qualify, those with the least error, and of them the best fit.
     smallest = candidates.sizes == candidates.sizes[means <= means[best] + slack].min()
     tied = smallest & (means <= means[smallest].min() * (1 + 1e-9))
-    fits = np.where(tied, candidates.mse / (y @ y or 1), np.inf)
+    fits = np.where(tied, candidates.deviances / (y @ y or 1), np.inf)
     return Choice(candidates, means, first_minimum(fits, candidates.sizes, 1e-9), "cv", std_errors)
 
 

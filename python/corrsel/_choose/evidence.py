@@ -20,7 +20,7 @@ def choose_by_evidence(candidates: Candidates, pilot: Pilot) -> Choice:
     """Of equal scores the first wins, which is on the least preconditioned path."""
     plan, models = candidates.plan, list(dict.fromkeys(candidates.models))
     seen = plan.in_user_columns(np.unique(np.concatenate([model.indices for model in models])))
-    starts = [plan.in_user_columns(best_support(model, plan.prepared.n)) for model in models]
+    starts = [plan.in_user_columns(best_support(model, plan.response)) for model in models]
     probable = most_probable(pilot, seen, starts)
     counts = {
         model: np.append(0, np.isin(plan.in_user_columns(model.indices), probable).cumsum())

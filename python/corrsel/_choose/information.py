@@ -12,9 +12,9 @@ def choose_by_information(
     candidates: Candidates, noise: Adjustment, gamma: float, bound: int
 ) -> Choice:
     """The error falls to zero as a model saturates, so both need a bound on size."""
-    sizes, y = candidates.sizes, noise.response.values
-    n = noise.prepared.n - noise.prepared.lost
-    scores = information(candidates.mse, sizes, float(y @ y), n, noise.model.rivals, gamma)
+    sizes, n = candidates.sizes, noise.prepared.n - noise.prepared.lost
+    misfits = noise.response.misfits(candidates.deviances, n)
+    scores = information(misfits, sizes, n, noise.model.rivals, gamma)
     index = first_minimum(np.where(sizes > bound, np.inf, scores), sizes)
     scores[(sizes > bound) & (scores <= scores[index])] = np.inf
     return Choice(candidates, scores, index, "ebic" if gamma else "bic", gamma=float(gamma))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from corrsel._estimators.base import Selector
 
@@ -34,9 +33,7 @@ def compare(models: Mapping[str, Selector] | Iterable[Selector]) -> "pd.DataFram
     labelled = dict(models) if isinstance(models, Mapping) else _label(list(models))
     if not labelled or not all(isinstance(model, Selector) for model in labelled.values()):
         raise ValueError("models must be one or more fitted corrsel estimators.")
-    for model in labelled.values():
-        check_is_fitted(model)
-    results = [model.result_ for model in labelled.values()]
+    results = [model._parts[0].result_ for model in labelled.values()]
     # An estimator fitted on an array has no labels to show, or to check the others against.
     columns = next((r for r in results if r.columns.labels is not None), results[0]).columns
     for label, result in zip(labelled, results, strict=True):
@@ -51,8 +48,8 @@ def compare(models: Mapping[str, Selector] | Iterable[Selector]) -> "pd.DataFram
     votes = supports.sum(axis=1)
     # Among equal votes, a variable comes earlier the higher the estimators rank it.
     ranks = np.zeros(columns.given)
-    for result in results:
-        rows = result.rows(runners_up=0)
+    for part in (part for model in labelled.values() for part in model._parts):
+        rows = part.result_.rows(runners_up=0)
         ranks[rows] += np.arange(len(rows))
     rows = np.flatnonzero(votes)
     rows = rows[np.lexsort((ranks[rows], -votes[rows]))]

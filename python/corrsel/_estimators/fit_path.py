@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from corrsel._input.data import read_data
 from corrsel._input.limits import MAX_ALPHAS
-from corrsel._input.outcomes import Classes, Outcome, Survival, read_outcome
+from corrsel._input.outcomes import read_outcome
 from corrsel._input.parameters import (
     as_numbers,
     check_flag,
@@ -15,8 +15,7 @@ from corrsel._input.parameters import (
     check_number,
     check_option,
 )
-from corrsel._model.families import family_of
-from corrsel._prepare.prepared import Prepared, Response, prepare
+from corrsel._prepare.prepared import Prepared, prepare
 from corrsel._prepare.restore import Models, restore
 from corrsel._propose.solver import (
     GRID_SIZE,
@@ -112,25 +111,11 @@ def fit_path(
         as_given=True,
     )
     grid = _make_grid(prepared, alphas, alpha_min_ratio, max_features)
-    shape = make_penalty(penalty, l1_ratio, concavity)
-    path, response = _solve(prepared, outcome, shape, grid, tol)
+    shape, response = make_penalty(penalty, l1_ratio, concavity), prepared.response(outcome)
+    path = Regression.of(prepared, response).solve(shape, prepared.factors, grid, tol)
     warn_unconverged(path.alphas[path.unconverged].tolist())
     coef, intercept = restore(prepared, response, Models.of(path))
-    intercept = np.zeros_like(intercept) if family == "cox" else intercept + path.intercepts
-    classes = outcome.labels if isinstance(outcome, Classes) else None
-    return Path(path.alphas, coef, intercept, data.columns.labels, classes)
-
-
-def _solve(
-    prepared: Prepared, outcome: Outcome, penalty: core.Penalty, grid: core.Grid, tolerance: float
-) -> tuple[core.Path, Response]:
-    """The path, and the response whose mean goes back into the intercept."""
-    settings = penalty, prepared.factors, grid, tolerance
-    if isinstance(outcome, Classes | Survival):
-        no_mean = prepared.response(np.zeros(len(prepared.X)))
-        return core.solve_path(prepared.design, family_of(prepared, outcome), *settings), no_mean
-    response = prepared.response(outcome)
-    return Regression.of(prepared, response).solve(*settings), response
+    return Path.of(path.alphas, coef, intercept, data.columns, outcome)
 
 
 def _make_grid(

@@ -8,12 +8,20 @@ from numpy.typing import ArrayLike
 
 from corrsel._choose.choice import Choice
 from corrsel._estimators.base import documented
-from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
+from corrsel._estimators.path_selector import PATH_DOCS, PathSelector
+from corrsel._estimators.predictors import (
+    CLASSIFIER_DOC,
+    SURVIVAL_DOC,
+    Classifier,
+    CoxModel,
+    Regressor,
+)
 from corrsel._input.columns import Columns
 from corrsel._input.limits import MAX_DECOMPOSITION
 from corrsel._input.parameters import as_numbers, check_integer, check_option
 from corrsel._model.criteria import usual_count
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.response import Response
 from corrsel._prepare.spectrum import LeadingSpectrum, Spectrum, decompose, decompose_leading
 from corrsel._propose.plan import Plan, Rotation
 from corrsel._propose.screening import screen
@@ -31,52 +39,8 @@ class _ShiftedPlan(Plan):
     singular_values: Array
 
 
-@documented(**PATH_DOCS)
 @dataclass(eq=False, repr=False, kw_only=True)
-class GCSRegression(PathRegression):
-    """Generalized Correlation Shifting (Miyazaki and Fujisawa).
-
-    Projects X and y on a subset of the left singular vectors of X before a penalised fit. A greedy
-    search removes the directions that carry the most noise to the variables outside the lower set,
-    for as long as the rest still hold the span of the upper set.
-
-    Parameters
-    ----------
-    {penalty}
-    r2_threshold : float or sequence of floats in [0, 1]
-        How much of the upper set's span must be kept, or the values for the criterion to choose
-        from. At 1 nothing is removed.
-    objective : {{"max", "A", "D", "E"}}
-        What the search lowers: the largest variance of the noise that reaches a variable, or the
-        trace, determinant or largest eigenvalue of its covariance.
-    span_check : {{"mean", "min"}}
-        Whether the mean or the least R² of the upper set's singular vectors meets the threshold.
-    lower_set : column names or indices, optional
-        Variables taken to be relevant. By default, those of stability selection.
-    upper_set : column names or indices, optional
-        Variables that include all the relevant ones. By default, those of sure independence
-        screening. The lower set always joins it.
-    n_components : int, optional
-        For large matrices: only this many leading directions can be removed. Under the "max"
-        objective only they are found, by a randomized decomposition.
-    screen : int, optional
-        For large matrices: first narrow the columns to this many, by their correlation with y.
-    {parameters}
-
-    Attributes
-    ----------
-    {attributes}
-    r2_threshold_ : float
-    kept_components_ : ndarray
-        The directions kept at that threshold; 0 has the largest singular value.
-    singular_values_ : ndarray
-        Of the prepared X, for every direction that could be removed.
-    removal_order_, removal_r2_ : ndarray
-        The directions that the search removed, down to the lowest threshold, and the span check's
-        R² after each.
-    lower_set_, upper_set_ : ndarray of column indices
-    """
-
+class GCS(PathSelector):
     r2_threshold: ArrayLike = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
     objective: str = "max"
     span_check: str = "mean"
@@ -85,6 +49,7 @@ class GCSRegression(PathRegression):
     n_components: int | None = None
     screen: int | None = None
 
+    _method: ClassVar[str] = "GCS"
     _setting: ClassVar[str] = "r2_threshold"
 
     def _check_parameters(self) -> None:
@@ -133,7 +98,7 @@ class GCSRegression(PathRegression):
         subsets = {t: found.kept(len(spectrum.rotated), t) for t in thresholds}
         rotations = [Rotation(t, rows, np.ones(len(rows))) for t, rows in subsets.items()]
         factors = self._factors(prepared, response)
-        plan = prepared, response, factors, spectrum, rotations, kept
+        plan = prepared, response.relinearised(lower), factors, spectrum, rotations, kept
         values = np.sqrt(prepared.n) * spectrum.values
         return _ShiftedPlan(*plan, sets=sets, search=found, singular_values=values)
 
@@ -163,3 +128,75 @@ def _stood_for(prepared: Prepared, columns: Indices) -> Indices:
     """The eligible columns that stand for these columns. Covariates are in every model already."""
     originals = np.unique(prepared.originals[columns])
     return originals[prepared.is_eligible[originals]]
+
+
+@documented(**PATH_DOCS)
+class GCSRegression(Regressor, GCS):
+    """Generalized Correlation Shifting (Miyazaki and Fujisawa).
+
+    Projects X and y on a subset of the left singular vectors of X before a penalised fit. A greedy
+    search removes the directions that carry the most noise to the variables outside the lower set,
+    for as long as the rest still hold the span of the upper set.
+
+    Parameters
+    ----------
+    {penalty}
+    r2_threshold : float or sequence of floats in [0, 1]
+        How much of the upper set's span must be kept, or the values for the criterion to choose
+        from. At 1 nothing is removed.
+    objective : {{"max", "A", "D", "E"}}
+        What the search lowers: the largest variance of the noise that reaches a variable, or the
+        trace, determinant or largest eigenvalue of its covariance.
+    span_check : {{"mean", "min"}}
+        Whether the mean or the least R² of the upper set's singular vectors meets the threshold.
+    lower_set : column names or indices, optional
+        Variables taken to be relevant. By default, those of stability selection.
+    upper_set : column names or indices, optional
+        Variables that include all the relevant ones. By default, those of sure independence
+        screening. The lower set always joins it.
+    n_components : int, optional
+        For large matrices: only this many leading directions can be removed. Under the "max"
+        objective only they are found, by a randomized decomposition.
+    screen : int, optional
+        For large matrices: first narrow the columns to this many, by their correlation with y.
+    {parameters}
+
+    Attributes
+    ----------
+    {attributes}
+    r2_threshold_ : float
+    kept_components_ : ndarray
+        The directions kept at that threshold; 0 has the largest singular value.
+    singular_values_ : ndarray
+        Of the prepared X, for every direction that could be removed.
+    removal_order_, removal_r2_ : ndarray
+        The directions that the search removed, down to the lowest threshold, and the span check's
+        R² after each.
+    lower_set_, upper_set_ : ndarray of column indices
+    """
+
+
+@documented(outcome=CLASSIFIER_DOC)
+class GCSClassifier(Classifier, GCS):
+    """Generalized Correlation Shifting for classes, by logistic regression.
+
+    {outcome}
+
+    The paths are those of least squares on the problem as linearised at the lower set's fit, and
+    the true deviance scores their supports.
+
+    The parameters and the other attributes are those of :class:`GCSRegression`.
+    """
+
+
+@documented(outcome=SURVIVAL_DOC)
+class GCSSurvival(CoxModel, GCS):
+    """Generalized Correlation Shifting for survival times, by Cox's model.
+
+    {outcome}
+
+    The paths are those of least squares on the problem as linearised at the lower set's fit, and
+    the true deviance scores their supports.
+
+    The parameters and the other attributes are those of :class:`GCSRegression`.
+    """

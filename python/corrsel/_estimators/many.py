@@ -1,25 +1,27 @@
 """Many responses on one design."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from operator import methodcaller
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from joblib import effective_n_jobs, parallel_config
 from sklearn.base import clone
+from sklearn.utils import gen_even_slices
 from sklearn.utils.parallel import Parallel, delayed
 
 from corrsel._estimators.base import Selector
-from corrsel._estimators.spike_slab import SpikeSlabRegression
-from corrsel._input.arrays import check_finite, to_floats
+from corrsel._estimators.spike_slab import SpikeSlab
+from corrsel._input.arrays import as_table, check_finite, to_floats
 from corrsel._input.columns import Columns
 from corrsel._input.data import Data, check_rows, read_data
-from corrsel._input.frames import column_labels
+from corrsel._input.frames import column_labels, get_columns
+from corrsel._input.outcomes import Outcome, known_part, needed_family
 from corrsel._input.parameters import check_flag, check_integer, read_runtime, refuse
 from corrsel._prepare.prepared import Prepared
 from corrsel._support.runtime import Runtime
-from corrsel._support.types import Array, Mask, Table
+from corrsel._support.types import Mask, Table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,8 +49,9 @@ def fit_many(
     estimator : corrsel estimator
         It is cloned, and is not itself fitted.
     X : array or data frame of shape (n_samples, n_features)
-    Y : array or data frame of shape (n_samples, n_responses)
-        NaN or null marks a missing value.
+    Y : array or data frame of shape (n_samples, n_responses), or dict
+        Numbers or labels, as the estimator takes them; NaN or null marks a missing value. A dict
+        maps each name to an outcome, and is the way to give survival times.
     sample_weight, groups : array of shape (n_samples,), optional
         As for the estimator's ``fit``.
     runners_up : int
@@ -76,21 +79,16 @@ def fit_many(
         refuse("estimator", estimator, "a corrsel estimator")
     check_integer("runners_up", runners_up, 0)
     check_flag("signals", signals)
-    if signals and not isinstance(estimator, SpikeSlabRegression):
-        refuse("estimator", estimator, "a SpikeSlabRegression, to give signals")
+    if signals and not isinstance(estimator, SpikeSlab):
+        refuse("estimator", estimator, "a spike-and-slab estimator, to give signals")
     read_runtime(n_jobs, verbose, 0)  # to refuse bad values before the first fit
     estimator._check_parameters()
     data = read_data(X, sample_weight, groups, estimator._covariate_keys())
     check_finite("X", data.X, X)
-    responses, labels = _read_responses(Y, X, data), column_labels(Y)
-    keys = pd.Index(range(len(responses)) if labels is None else list(labels), tupleize_cols=False)
-    known = ~np.isnan(responses)
+    labels, responses = _read_responses(estimator, Y, X, data)
+    keys = pd.Index(labels, tupleize_cols=False)
+    known = np.array([response.known for response in responses])
     counts = (known & (data.weights > 0)).sum(axis=1)
-    if counts.min() < 2:
-        raise ValueError(
-            f"The response {keys.tolist()[counts.argmin()]!r} is known for {counts.min()} "
-            "sample(s); at least 2 are needed. Drop it from Y."
-        )
     # Responses with the same rows follow each other, and the fullest come first.
     patterns = np.unique(np.packbits(known, axis=1), axis=0, return_inverse=True)[1].ravel()
     order = np.lexsort((patterns, -counts))
@@ -99,7 +97,7 @@ def fit_many(
     job = _Job(estimator, data, tabulate, _Rows.prepare(estimator, data, known[order[0]]))
     found = []
     with Runtime(verbose=verbose).progress("Responses", len(responses)) as progress:
-        for each in _run(job, responses[order], effective_n_jobs(n_jobs)):
+        for each in _run(job, [responses[i] for i in order], effective_n_jobs(n_jobs)):
             found.append(each)
             if progress:
                 progress(1)
@@ -114,17 +112,50 @@ def fit_many(
     return table
 
 
-def _read_responses(Y: Table, X: Table, data: Data) -> Array:
-    """One response a row."""
-    values = to_floats("Y", Y)
-    if values.ndim != 2 or values.size == 0:
-        raise ValueError(f"Y must have one column for each response; got shape {values.shape}.")
-    check_rows("Y", Y, values.shape, X, data.shape)
-    check_finite("Y", np.where(np.isnan(values), 0, values), Y)
-    return np.ascontiguousarray(values.T)
+class _Response(NamedTuple):
+    known: Mask
+    outcome: Outcome  # on those rows
 
 
-def _signals(model: SpikeSlabRegression) -> "pd.DataFrame":
+def _read_responses(
+    estimator: Selector, Y: Table, X: Table, data: Data
+) -> tuple[list[Any], list[_Response]]:
+    """All are read before the first fit, so that a long job cannot end on a bad one."""
+    labels, columns = _split(Y)
+    responses = []
+    for label, column in zip(labels, columns, strict=True):
+        check_rows("Y", column, np.shape(column), X, data.shape)
+        y, known = known_part(column)
+        rows = replace(data, X=data.X[known, :0], weights=data.weights[known])
+        if (count := np.count_nonzero(rows.weights)) < 2:
+            raise ValueError(
+                f"The response {label!r} is known for {count} sample(s); at least 2 are needed. "
+                "Drop it from Y."
+            )
+        try:
+            responses.append(_Response(known, estimator._read_y(y, None, rows)))
+        except ValueError as error:
+            raise ValueError(f"In the response {label!r} of Y: {error}") from None
+    return labels, responses
+
+
+def _split(Y: Table) -> tuple[list[Any], list[Table]]:
+    if isinstance(Y, Mapping) and Y:
+        return list(Y), list(Y.values())
+    if needed_family(Y) == "cox":
+        raise ValueError(
+            "Y is one survival outcome. Give a dict from each one's name to its frame."
+        )
+    Y = as_table("Y", Y)
+    if len(Y.shape) != 2 or 0 in Y.shape:
+        raise ValueError(f"Y must have one column for each response; got shape {Y.shape}.")
+    positions, labels = list(range(Y.shape[1])), column_labels(Y)
+    if labels is not None:
+        return list(labels), get_columns(Y, positions)
+    return positions, list((to_floats("Y", Y) if np.dtype(Y.dtype).kind in "biuf" else Y).T)
+
+
+def _signals(model: SpikeSlab) -> "pd.DataFrame":
     return model.signals(fdr=model.fdr).assign(noise=model.noise_.brief)
 
 
@@ -149,26 +180,25 @@ class _Job:
     tabulate: "Callable[[Any], pd.DataFrame]"
     first: _Rows
 
-    def tables(self, responses: Array) -> "Iterator[pd.DataFrame]":
+    def tables(self, responses: list[_Response]) -> "Iterator[pd.DataFrame]":
         model, rows = clone(self.estimator), self.first
-        for y in responses:
-            known = ~np.isnan(y)
+        for known, y in responses:
             if not np.array_equal(known, rows.known):
                 rows = _Rows.prepare(model, self.data, known)
-            yield self.tabulate(model._fit_prepared(rows.columns, rows.prepared, y[known]))
+            yield self.tabulate(model._fit_prepared(rows.columns, rows.prepared, y))
 
 
-def _run(job: _Job, responses: Array, workers: int) -> "Iterator[pd.DataFrame]":
-    if workers == 1:
+def _run(job: _Job, responses: list[_Response], workers: int) -> "Iterator[pd.DataFrame]":
+    if workers == 1 or len(responses) == 1:
         yield from job.tables(responses)
         return
     # The first fit leaves the work on X with the prepared data, and workers receive it there.
     yield from job.tables(responses[:1])
-    shares = [share for share in np.array_split(responses[1:], workers) if len(share)]
+    shares = [responses[1:][part] for part in gen_even_slices(len(responses) - 1, workers)]
     for tables in Parallel(workers, batch_size=1)(delayed(_fit_share)(job, s) for s in shares):
         yield from tables
 
 
-def _fit_share(job: _Job, responses: Array) -> "list[pd.DataFrame]":
+def _fit_share(job: _Job, responses: list[_Response]) -> "list[pd.DataFrame]":
     with parallel_config("sequential"):  # Dask would offer each fit all the cluster's cores
         return list(job.tables(responses))

@@ -8,10 +8,12 @@ from numpy.typing import ArrayLike
 
 from corrsel._choose.choice import Choice
 from corrsel._estimators.base import documented
-from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
+from corrsel._estimators.path_selector import PATH_DOCS, PathSelector
+from corrsel._estimators.predictors import Regressor
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import as_numbers, check_option, refuse
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.response import Response
 from corrsel._prepare.spectrum import decompose
 from corrsel._propose.plan import Plan, Rotation
 from corrsel._report.result import Selection
@@ -25,7 +27,7 @@ _RIDGES = np.logspace(3, -2, 6)
 
 @documented(**PATH_DOCS)
 @dataclass(eq=False, repr=False, kw_only=True)
-class PreconditionedRegression(PathRegression):
+class PreconditionedRegression(Regressor, PathSelector):
     """Penalised regression of Fy on FX, where F comes from the decomposition X = UDV'.
 
     Parameters

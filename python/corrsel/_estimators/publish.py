@@ -6,6 +6,8 @@ A fit also has the indicators of categorical covariates, which follow those. `re
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from corrsel._input.columns import Columns
 
 # Every public attribute whose last axis runs over the columns.
@@ -22,13 +24,25 @@ _PER_COLUMN = {
 }
 
 
+def stack_classes(estimator: Any) -> None:
+    """Gives the attributes of each class against the rest a first axis of classes."""
+    parts = [vars(part) for part in estimator.estimators_]
+    for name in (_PER_COLUMN - {"coef_draws_"}) & parts[0].keys():
+        setattr(estimator, name, np.vstack([part[name] for part in parts]))
+    if "intercept_" in parts[0]:
+        estimator.intercept_ = np.concatenate([part["intercept_"] for part in parts])
+    estimator.noise_ = [part["noise_"] for part in parts]
+
+
 def publish(estimator: Any, columns: Columns) -> None:
     import pandas as pd
 
     attributes = vars(estimator)
-    if "coef_" in attributes:
+    for part in attributes.get("estimators_", []):
+        publish(part, columns)
+    if "coef_" in attributes and "estimators_" not in attributes:
         attributes["level_effects_"] = {
-            name: pd.Series(attributes["coef_"][levels.places], levels.labels, name=name)
+            name: pd.Series(attributes["coef_"].ravel()[levels.places], levels.labels, name=name)
             for name, levels in zip(
                 columns.names(columns.levels), columns.levels.values(), strict=True
             )

@@ -6,12 +6,14 @@ import numpy as np
 
 from corrsel._estimators.base import COMMON_DOC, Selector, documented
 from corrsel._input.columns import Columns
+from corrsel._input.outcomes import tell_family
 from corrsel._input.parameters import check_flag, check_integer
 from corrsel._model.criteria import usual_count
 from corrsel._model.noise import NoiseModel
 from corrsel._propose.pilot import Pilot
 from corrsel._propose.screening import iterate, screen
 from corrsel._report.result import Selection
+from corrsel._support.types import Table
 
 
 @documented(common=COMMON_DOC)
@@ -20,6 +22,8 @@ class SureScreening(Selector):
     """Sure independence screening (Fan and Lv): keep the variables most correlated with y.
 
     It is meant to keep every relevant variable along with many others, ahead of a finer method.
+    y may be numbers, classes or survival times. The last two rank by the score test, and more than
+    two classes each keep their own variables.
 
     Parameters
     ----------
@@ -44,6 +48,9 @@ class SureScreening(Selector):
         if self.n_features is not None:
             check_integer("n_features", self.n_features, 1)
         check_flag("iterate", self.iterate)
+
+    def _family(self, y: Table) -> str:
+        return tell_family(y)
 
     def _select(self, columns: Columns, model: NoiseModel) -> Selection:
         noise = Pilot(model).noise

@@ -1,17 +1,25 @@
 """Selection by semi-standard partial covariance."""
 
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import ClassVar, cast
 
 import numpy as np
 
 from corrsel._choose.choice import Choice
 from corrsel._estimators.base import documented
-from corrsel._estimators.path_regression import PATH_DOCS, PathRegression
+from corrsel._estimators.path_selector import PATH_DOCS, PathSelector
+from corrsel._estimators.predictors import (
+    CLASSIFIER_DOC,
+    SURVIVAL_DOC,
+    Classifier,
+    CoxModel,
+    Regressor,
+)
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import check_option
 from corrsel._model.noise import NoiseModel
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.response import Response
 from corrsel._propose.pilot import Pilot
 from corrsel._propose.plan import Plan
 from corrsel._propose.precision import METHODS, precision_diagonal
@@ -25,36 +33,11 @@ class _WeightedPlan(Plan):
     diagonal: Array
 
 
-@documented(**PATH_DOCS)
 @dataclass(eq=False, repr=False, kw_only=True)
-class SPACRegression(PathRegression):
-    """Selection by semi-standard partial covariance (Xue and Qu).
-
-    Penalises each variable by how well the others predict it: its penalty factor is ``√d_j``, with
-    ``d`` the diagonal of the precision matrix, or ``d_j/|b0_j|`` for the adaptive Lasso. This
-    presumes that relevant variables are less predictable from the others than irrelevant ones. It
-    wins where that holds, and can be worse than the plain penalty where it does not.
-
-    Parameters
-    ----------
-    {penalty}
-    precision : {{"auto", "ols", "nodewise", "ridge"}} or array of shape (n_features,)
-        How ``d`` is estimated, or its values for standardised columns. ``"ols"`` inverts the sample
-        covariance, ``"nodewise"`` fits a square-root Lasso of each column on the others, and
-        ``"ridge"`` does the same by ridge regression in O(n²p). ``"auto"`` takes the first when
-        n is at least 4p, the second while ``n * p²`` is at most 1e9, and the third beyond that.
-    {parameters}
-
-    Attributes
-    ----------
-    {attributes}
-    precision_diagonal_ : ndarray of shape (n_features,)
-        An estimate is at most 100 times its median. Covariates and constant columns have 1.
-    spac_ : ndarray of shape (n_features,)
-        The standardised coefficients over ``√d``; 0 for covariates.
-    """
-
+class SPAC(PathSelector):
     precision: str | ColumnValues = "auto"
+
+    _method: ClassVar[str] = "SPAC"
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
@@ -87,6 +70,55 @@ class SPACRegression(PathRegression):
         plan = cast(_WeightedPlan, choice.candidates.plan)
         model = selection.noise.model
         self.precision_diagonal_ = plan.diagonal.copy()
-        slopes = selection.own_slopes(model.y)
+        slopes = selection.own_slopes(model.reported)
         self.spac_ = slopes * model.given.design.deviations / np.sqrt(plan.diagonal)
         return replace(selection, evidence=selection.evidence | {"spac": self.spac_})
+
+
+@documented(**PATH_DOCS)
+class SPACRegression(Regressor, SPAC):
+    """Selection by semi-standard partial covariance (Xue and Qu).
+
+    Penalises each variable by how well the others predict it: its penalty factor is ``√d_j``, with
+    ``d`` the diagonal of the precision matrix, or ``d_j/|b0_j|`` for the adaptive Lasso. This
+    presumes that relevant variables are less predictable from the others than irrelevant ones. It
+    wins where that holds, and can be worse than the plain penalty where it does not.
+
+    Parameters
+    ----------
+    {penalty}
+    precision : {{"auto", "ols", "nodewise", "ridge"}} or array of shape (n_features,)
+        How ``d`` is estimated, or its values for standardised columns. ``"ols"`` inverts the sample
+        covariance, ``"nodewise"`` fits a square-root Lasso of each column on the others, and
+        ``"ridge"`` does the same by ridge regression in O(n²p). ``"auto"`` takes the first when
+        n is at least 4p, the second while ``n * p²`` is at most 1e9, and the third beyond that.
+    {parameters}
+
+    Attributes
+    ----------
+    {attributes}
+    precision_diagonal_ : ndarray of shape (n_features,)
+        An estimate is at most 100 times its median. Covariates and constant columns have 1.
+    spac_ : ndarray of shape (n_features,)
+        The standardised coefficients over ``√d``; 0 for covariates.
+    """
+
+
+@documented(outcome=CLASSIFIER_DOC)
+class SPACClassifier(Classifier, SPAC):
+    """SPAC selection for classes, by logistic regression.
+
+    {outcome}
+
+    The parameters and the other attributes are those of :class:`SPACRegression`.
+    """
+
+
+@documented(outcome=SURVIVAL_DOC)
+class SPACSurvival(CoxModel, SPAC):
+    """SPAC selection for survival times, by Cox's model.
+
+    {outcome}
+
+    The parameters and the other attributes are those of :class:`SPACRegression`.
+    """

@@ -1,20 +1,31 @@
 """Bayesian selection that averages over supports."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, cast
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from corrsel._choose.decisions import by_expected_f1, by_fdr
-from corrsel._estimators.base import COMMON_DOC, RUNTIME_DOC, SCREENED_DOC, Regressor, documented
+from corrsel._estimators.base import (
+    COMMON_DOC,
+    RUNTIME_DOC,
+    SCREENED_DOC,
+    WeighingSelector,
+    documented,
+)
+from corrsel._estimators.predictors import (
+    CLASSIFIER_DOC,
+    SURVIVAL_DOC,
+    Classifier,
+    CoxModel,
+    Regressor,
+)
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import check_integer, check_number
 from corrsel._model.noise import NoiseModel
-from corrsel._prepare.prepared import Prepared
-from corrsel._propose.sampler import sample
+from corrsel._propose.sampler import Posterior, sample
 from corrsel._report.intervals import Intervals
-from corrsel._report.result import Selection
+from corrsel._report.result import Result, Selection
 from corrsel._report.signals import Group, Signals, signal_table
 from corrsel._support.types import Array, Table
 
@@ -22,9 +33,100 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@documented(common=COMMON_DOC, screened=SCREENED_DOC, runtime=RUNTIME_DOC)
+@dataclass(frozen=True, kw_only=True)
+class _Sampled(Selection):
+    posterior: Posterior  # it holds X, which a fitted model must not
+
+
 @dataclass(eq=False, repr=False, kw_only=True)
-class SpikeSlabRegression(Regressor):
+class SpikeSlab(WeighingSelector):
+    fdr: float | None = None
+    tol: float = 0.01
+    max_sweeps: int | None = None
+
+    _method: ClassVar[str] = "SpikeSlab"
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        if self.fdr is not None:
+            check_number("fdr", self.fdr, "(0, 1)")
+        check_number("tol", self.tol, "[0, 1]")
+        if self.max_sweeps is not None:
+            check_integer("max_sweeps", self.max_sweeps, 1, 10**6)
+
+    def signals(self, coverage: float = 0.95, fdr: float | None = None) -> "pd.DataFrame":
+        """Return the signals, each a set of variables that holds one that matters.
+
+        This is the list to publish. A set may be a single variable.
+
+        Parameters
+        ----------
+        coverage : float in [0.5, 0.999]
+            Each signal is the smallest set with this probability.
+        fdr : float in (0, 1), optional
+            In place of that, the sharpest disjoint sets of which at most this share is expected to
+            hold no variable that matters.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row a signal. ``variables`` lists its ``size`` members, the most probable first,
+            which is the ``lead``. ``purity`` is their least absolute correlation, at least 0.5.
+            ``effect`` is the average change in y for a unit of the lead, given that the signal is
+            in the model, and ``lower`` and ``upper`` bound its 95% interval. Under classes it is a
+            log odds ratio, and under survival times a log hazard ratio. More than two classes each
+            have their rows, marked in a first column ``class``.
+        """
+        return self._by_class(lambda model: signal_table(model.signal_groups(coverage, fdr)))
+
+    def signal_groups(self, coverage: float = 0.95, fdr: float | None = None) -> list[Group]:
+        """Return the rows of :meth:`signals` as objects, which also have the ``indices``."""
+        check_number("coverage", coverage, "[0.5, 0.999]")
+        if fdr is not None:
+            check_number("fdr", fdr, "(0, 1)")
+        return [group for part in self._parts for group in part._signals.groups(coverage, fdr)]
+
+    def _select(self, columns: Columns, model: NoiseModel) -> Selection:
+        posterior = sample(model, self.tol, self.max_sweeps, self._runtime())
+        originals = model.given.originals
+        copies = np.bincount(originals)[originals]
+        probabilities = posterior.probabilities[originals] / copies
+        selected = by_fdr(probabilities, self.fdr) if self.fdr else by_expected_f1(posterior)
+        selected = np.unique(originals[selected])
+        probabilities[model.given.covariates] = 1
+        self.inclusion_probabilities_ = probabilities
+        self.standard_errors_ = posterior.standard_errors[originals] / copies
+        self.expected_false_ = float((1 - probabilities[selected]).sum())
+        self.spac_probability_ = float(np.mean(posterior.profiles > 0))
+        self.coef_draws_ = posterior.slopes
+        self.n_sweeps_ = posterior.sweeps
+        self._signals = Signals.gather(columns, posterior)
+        self.groups_ = self._signals.groups(0.95, self.fdr)
+
+        membership = np.full(columns.count, np.nan)
+        for position, group in enumerate(self.groups_):
+            membership[group.indices] = position
+        (effects, lower, upper), (slopes, background) = (
+            self._signals.single_effects(),
+            posterior.mean_slopes(),
+        )
+        evidence = {"lower": lower, "upper": upper, "averaged_coef": slopes + background}
+        evidence |= {
+            "probability": probabilities,
+            "mc_error": self.standard_errors_,
+            "group": membership,
+        }
+        priority = posterior.probabilities
+        found = selected, posterior.noise, evidence, priority, slopes, background, effects
+        return _Sampled(*found, posterior=posterior)
+
+    def _report(self, result: Result, selection: Selection) -> None:
+        super()._report(result, selection)
+        result.evidence["averaged_coef"] = result.fit.coef
+
+
+@documented(common=COMMON_DOC, screened=SCREENED_DOC, runtime=RUNTIME_DOC)
+class SpikeSlabRegression(Regressor, SpikeSlab):
     """Spike-and-slab regression: a probability for every variable, with nothing to tune.
 
     Averages over all supports, and over the noise, by Markov chain Monte Carlo. The data decide how
@@ -83,91 +185,37 @@ class SpikeSlabRegression(Regressor):
         The sweeps that each chain ran.
     """
 
-    fdr: float | None = None
-    tol: float = 0.01
-    max_sweeps: int | None = None
-
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
-        if self.fdr is not None:
-            check_number("fdr", self.fdr, "(0, 1)")
-        check_number("tol", self.tol, "[0, 1]")
-        if self.max_sweeps is not None:
-            check_integer("max_sweeps", self.max_sweeps, 1, 10**6)
-
-    def signals(self, coverage: float = 0.95, fdr: float | None = None) -> "pd.DataFrame":
-        """Return the signals, each a set of variables that holds one that matters.
-
-        This is the list to publish. A set may be a single variable.
-
-        Parameters
-        ----------
-        coverage : float in [0.5, 0.999]
-            Each signal is the smallest set with this probability.
-        fdr : float in (0, 1), optional
-            In place of that, the sharpest disjoint sets of which at most this share is expected to
-            hold no variable that matters.
-
-        Returns
-        -------
-        pandas.DataFrame
-            One row a signal. ``variables`` lists its ``size`` members, the most probable first,
-            which is the ``lead``. ``purity`` is their least absolute correlation, at least 0.5.
-            ``effect`` is the average change in y for a unit of the lead, given that the signal is
-            in the model, and ``lower`` and ``upper`` bound its 95% interval.
-        """
-        return signal_table(self.signal_groups(coverage, fdr))
-
-    def signal_groups(self, coverage: float = 0.95, fdr: float | None = None) -> list[Group]:
-        """Return the rows of :meth:`signals` as objects, which also have the ``indices``."""
-        check_is_fitted(self)
-        check_number("coverage", coverage, "[0.5, 0.999]")
-        if fdr is not None:
-            check_number("fdr", fdr, "(0, 1)")
-        return self._signals.groups(coverage, fdr)
-
     def predict_interval(self, X: Table, coverage: float = 0.95) -> Array:
         """Return the lower and upper bounds, one pair a row, that hold a new y with this chance."""
         check_number("coverage", coverage, "(0, 1)")
         values = self._read_new(X)
         return self._intervals.predict(values, coverage)
 
-    def _select(self, columns: Columns, model: NoiseModel) -> Selection:
-        self._posterior = posterior = sample(model, self.tol, self.max_sweeps, self._runtime())
-        originals = model.given.originals
-        copies = np.bincount(originals)[originals]
-        probabilities = posterior.probabilities[originals] / copies
-        selected = by_fdr(probabilities, self.fdr) if self.fdr else by_expected_f1(posterior)
-        selected = np.unique(originals[selected])
-        probabilities[model.given.covariates] = 1
-        self.inclusion_probabilities_ = probabilities
-        self.standard_errors_ = posterior.standard_errors[originals] / copies
-        self.expected_false_ = float((1 - probabilities[selected]).sum())
-        self.spac_probability_ = float(np.mean(posterior.profiles > 0))
-        self.coef_draws_, self.sigma_draws_ = posterior.slopes, posterior.sigmas
-        self.n_sweeps_ = posterior.sweeps
-        self._signals = Signals.gather(columns, posterior)
-        self.groups_ = self._signals.groups(0.95, self.fdr)
+    def _report(self, result: Result, selection: Selection) -> None:
+        super()._report(result, selection)
+        posterior = cast(_Sampled, selection).posterior
+        self.sigma_draws_, self._intervals = posterior.sigmas, Intervals.gather(posterior, result)
 
-        membership = np.full(columns.count, np.nan)
-        for position, group in enumerate(self.groups_):
-            membership[group.indices] = position
-        (effects, lower, upper), (slopes, background) = (
-            self._signals.single_effects(),
-            posterior.mean_slopes(),
-        )
-        evidence = {"lower": lower, "upper": upper, "averaged_coef": slopes + background}
-        evidence |= {
-            "probability": probabilities,
-            "mc_error": self.standard_errors_,
-            "group": membership,
-        }
-        priority = posterior.probabilities
-        return Selection(selected, posterior.noise, evidence, priority, slopes, background, effects)
 
-    def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
-        super()._fit_prepared(columns, prepared, y)
-        self.result_.evidence["averaged_coef"] = self.coef_
-        # The posterior holds X, which a fitted model must not.
-        self._intervals = Intervals.gather(self.__dict__.pop("_posterior"), self.result_)
-        return self
+@documented(outcome=CLASSIFIER_DOC)
+class SpikeSlabClassifier(Classifier, SpikeSlab):
+    """Spike-and-slab selection for classes, by logistic regression.
+
+    {outcome}
+
+    Each model's evidence is Laplace's approximation.
+
+    The parameters and the other attributes are those of :class:`SpikeSlabRegression`.
+    """
+
+
+@documented(outcome=SURVIVAL_DOC)
+class SpikeSlabSurvival(CoxModel, SpikeSlab):
+    """Spike-and-slab selection for survival times, by Cox's model.
+
+    {outcome}
+
+    Each model's evidence is Laplace's approximation.
+
+    The parameters and the other attributes are those of :class:`SpikeSlabRegression`.
+    """

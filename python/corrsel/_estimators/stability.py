@@ -18,7 +18,7 @@ from corrsel._estimators.subsampled import select_on_halves, takes_classes
 from corrsel._input.columns import Columns
 from corrsel._input.data import Data
 from corrsel._input.limits import MAX_PAIRS
-from corrsel._input.outcomes import read_classes, tell_family
+from corrsel._input.outcomes import Classes, Outcome, tell_family
 from corrsel._input.parameters import check_integer, check_number, check_option, refuse
 from corrsel._model.adjustment import Adjustment
 from corrsel._model.noise import NoiseModel
@@ -36,7 +36,7 @@ from corrsel._propose.stability import (
     lasso_votes,
 )
 from corrsel._report.result import N_STAND_INS, Selection
-from corrsel._support.types import Array, ColumnKeys, Table
+from corrsel._support.types import ColumnKeys, Table
 
 
 @documented(common=COMMON_DOC, screened=SCREENED_DOC, runtime=RUNTIME_DOC)
@@ -48,6 +48,9 @@ class StabilitySelection(WeighingSelector):
     false ones. Any two of ``q``, ``cutoff`` and ``pfer`` give the third. The bound presumes that
     irrelevant variables are all equally likely to be chosen, so it does not cover close
     correlates of a relevant one.
+
+    y may be numbers, classes or survival times, and halves keep cases or events in proportion. More
+    than two classes are each fitted against the rest, in ``estimators_``, each with its own bound.
 
     Of columns that differ only by rounding, one takes part. Looser stand-ins can split the vote:
     the summary's ``with_stand_ins`` is the frequency of a variable or any that shares half its
@@ -128,14 +131,26 @@ class StabilitySelection(WeighingSelector):
         inner = self.estimator._covariate_keys() if isinstance(self.estimator, Selector) else []
         return [self.covariates, *inner]
 
-    def _read_y(self, y: Table, X: Table, data: Data) -> Array:
-        if self._is_foreign and tell_family(y) == "binomial":
-            classes = read_classes(y, X, data)
-            is_numeric = classes.labels.dtype.kind in "biuf"
-            values = (classes.labels[classes.codes] if is_numeric else classes.codes).astype(float)
-            if takes_classes(self.estimator, values):
-                return values
-        return super()._read_y(y, X, data)
+    def _family(self, y: Table) -> str:
+        if isinstance(self.estimator, Selector):
+            return self.estimator._family(y)
+        return tell_family(y)
+
+    def _read_y(self, y: Table, X: Table, data: Data, strata: Table = None) -> Outcome:
+        if isinstance(self.estimator, Selector):
+            return self.estimator._read_y(y, X, data)
+        outcome = super()._read_y(y, X, data)
+        if not (self._is_foreign and isinstance(outcome, Classes)):
+            return outcome
+        is_numeric = outcome.labels.dtype.kind in "biuf"
+        values = (outcome.labels[outcome.codes] if is_numeric else outcome.codes).astype(float)
+        if not (is_numeric or takes_classes(self.estimator, values)):
+            raise ValueError("y holds text or categories, so estimator must take classes.")
+        return values
+
+    def _as_classes(self, prepared: Prepared, y: Outcome) -> Classes | None:
+        is_ours = isinstance(self.estimator, Selector) and self.noise == "auto"
+        return self.estimator._as_classes(prepared, y) if is_ours else None
 
     def _prepare(self, data: Data) -> Prepared:
         if not isinstance(self.estimator, Selector):
@@ -146,7 +161,7 @@ class StabilitySelection(WeighingSelector):
         covariates = data.columns.among_given(np.unique(np.concatenate(found)))
         return replace(self.estimator, covariates=covariates)._prepare(data)
 
-    def _learns_noise(self, y: Array) -> bool:
+    def _learns_noise(self, y: Outcome) -> bool:
         has_classes = self._is_foreign and takes_classes(self.estimator, y)
         return super()._learns_noise(y) and not has_classes
 
@@ -230,7 +245,7 @@ class StabilitySelection(WeighingSelector):
         merged = replace(
             prepared, given_factors=prepared.factors, groups=None, units=split_units(prepared)
         )
-        halves = list(half_samples(prepared, self.n_pairs, runtime))
+        halves = list(half_samples(prepared, noise.model.y, self.n_pairs, runtime))
         # A filter that each half applies afresh does no harm.
         with warnings.catch_warnings(action="ignore", category=ScreenedColumnsWarning):
             supports = select_on_halves(

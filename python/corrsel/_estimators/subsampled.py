@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
@@ -13,13 +13,17 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from corrsel._estimators.base import Selector
 from corrsel._input.columns import Columns
+from corrsel._input.outcomes import Outcome, Survival
 from corrsel._prepare.prepared import Prepared
+from corrsel._report.result import Result
 from corrsel._support.runtime import Runtime
 from corrsel._support.types import Array, Indices, Table
 
 
-def takes_classes(estimator: Any, y: Array) -> bool:
+def takes_classes(estimator: Any, y: Outcome) -> bool:
     """Whether another library's estimator needs y as it is. If it does not say, y does."""
+    if not isinstance(y, np.ndarray):
+        return True
     parts = _parts(estimator)
     models = [part for part in parts if isinstance(part, BaseEstimator)]
     tests = chi2, f_classif, mutual_info_classif
@@ -34,7 +38,7 @@ def select_on_halves(
     columns: Columns,
     prepared: Prepared,
     halves: list[Indices],
-    y: Array,
+    y: Outcome,
     q: int | None,
     runtime: Runtime,
 ) -> list[Indices]:
@@ -43,14 +47,16 @@ def select_on_halves(
 
     def select(i: int) -> Indices:
         model = _seeded(estimator, seeds[i])
-        result = model._fit_prepared(columns, prepared.subset(halves[i]), y).result_
+        noise = model._noise_model(prepared.subset(halves[i]), y)
+        result = Result.gather(columns, model._select(columns, noise))
         return result.ranked(result.selected)[:q]
 
     if isinstance(estimator, Selector):
         return runtime.map("Half-samples", select, len(halves))
 
     is_adjusted = prepared.covariates.size or prepared.source is not None
-    keeps_y = not is_adjusted or takes_classes(estimator, y[prepared.rows])
+    given = y if isinstance(y, np.ndarray) else _structured(cast(Survival, y))
+    keeps_y = not is_adjusted or given is not y or takes_classes(estimator, given[prepared.rows])
     # A step that picks columns by name or position needs all of them, as the user has them.
     picks = any(isinstance(part, ColumnTransformer | Selector) for part in _parts(estimator))
 
@@ -58,7 +64,7 @@ def select_on_halves(
         with runtime.progress("Half-samples", len(halves)) as progress:
             for rows, seed in zip(halves, seeds, strict=True):
                 half = prepared.subset(rows)
-                target = y[rows] if keeps_y else half.response(y).values * np.sqrt(half.n)
+                target = given[rows] if keeps_y else half.response(y).values * np.sqrt(half.n)
                 X, inputs = _inputs(half, columns, picks)
                 yield delayed(_select)(_seeded(estimator, seed), X, target, inputs, q)
                 if progress:
@@ -69,6 +75,11 @@ def select_on_halves(
             warnings.filterwarnings("ignore", module="sklearn.feature_selection._univariate")
         # Processes by default, as liblinear and libsvm share one generator between threads.
         return Parallel(runtime.threads)(tasks())
+
+
+def _structured(y: Survival) -> Table:
+    """As scikit-survival's estimators take it."""
+    return np.rec.fromarrays([y.event, y.time], names="event,time").view(np.ndarray)
 
 
 def _parts(estimator: Any) -> list[Any]:

@@ -94,17 +94,23 @@ def read_data(
     return Data(encode(values, categories, columns), weights, columns, groups, X)
 
 
-def read_response(y: Table, X: Table, data: Data, *, warn_if_column: bool = False) -> Array:
+def read_response(y: Table, X: Table, data: Data) -> Array:
+    return _read_column("y", y, X, data.shape)
+
+
+def check_given(y: Table) -> None:
     if y is None:
         raise ValueError("Fitting requires y to be passed, but the target y is None.")
-    values = _read_column("y", y, X, data.shape)
-    if warn_if_column and np.asarray(y).ndim == 2:  # scikit-learn asks this of every estimator
+
+
+def warn_if_column(y: Table) -> None:
+    """scikit-learn asks this of every estimator."""
+    if np.asarray(y).shape[1:] == (1,):
         warnings.warn(
             "A column-vector y was passed when a 1d array was expected; it is used as one.",
             DataConversionWarning,
             stacklevel=4,
         )
-    return values
 
 
 def check_rows(

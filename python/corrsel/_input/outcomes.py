@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corrsel._input.arrays import to_floats
-from corrsel._input.data import Data, check_rows, read_response
+from corrsel._input.data import Data, check_given, check_rows, read_response
 from corrsel._input.frames import column_labels, is_pandas
 from corrsel._input.parameters import check_option
 from corrsel._support.types import Array, Indices, Mask, Table
 
 FAMILIES = ("gaussian", "binomial", "cox")
+_USUAL_CLASSES = 20  # more than these need five rows each, on average
 _LISTED = 5  # values in a message: enough to recognise a coding
 
 
@@ -23,28 +24,68 @@ class Classes:
     labels: NDArray[Any]
     codes: Indices  # for each row; -1 for a label that only rows of no weight have
 
+    def against_rest(self) -> list["Classes"]:
+        pair = np.array([False, True])
+        return [Classes(pair, (self.codes == k).astype(np.intp)) for k in range(len(self.labels))]
+
 
 @dataclass(frozen=True)
 class Survival:
     time: Array
     event: Mask
     strata: Indices
+    stratum_labels: NDArray[Any] | None = None
 
 
 Outcome: TypeAlias = Array | Classes | Survival
 
 
+def kinds_of_row(y: Outcome) -> Indices:
+    """What folds and halves must keep in proportion: 1 for a case or an event, and else 0."""
+    if isinstance(y, np.ndarray):
+        return np.zeros(len(y), dtype=np.intp)
+    return (y.codes == 1 if isinstance(y, Classes) else y.event).astype(np.intp)
+
+
 def tell_family(y: Table) -> str:
     """Survival times are "cox". Text, categories and any two values are "binomial"."""
+    if (family := needed_family(y)) != "gaussian":
+        return family
+    values = np.asarray(y).ravel()
+    return "binomial" if values.dtype.kind in "biufO" and len(_encode(values)[0]) == 2 else family
+
+
+def needed_family(y: Table) -> str:
+    """As `tell_family`, but numbers are always "gaussian"."""
     if _survival_fields(y) is not None:
         return "cox"
-    values = np.asarray(y).ravel()
-    is_two_valued = values.dtype.kind in "biufO" and len(_encode(values)[0]) == 2
-    return "binomial" if is_two_valued or _holds_labels(y) else "gaussian"
+    return "binomial" if not isinstance(y, str) and _holds_labels(y) else "gaussian"
+
+
+def two_values(y: Outcome, rows: Indices) -> Classes | None:
+    """Numbers as classes, if these rows have just two."""
+    if not isinstance(y, np.ndarray):
+        return None
+    ends = np.array([y[rows].min(), y[rows].max()])
+    is_two_valued = ends[0] < ends[1] and np.isin(y[rows], ends).all()
+    return Classes(ends, (y == ends[1]).astype(np.intp)) if is_two_valued else None
+
+
+def known_part(y: Table) -> tuple[Table, Mask]:
+    """Any outcome without the rows where it is missing, and the mask of the others."""
+    import pandas as pd
+
+    if fields := _survival_fields(y):
+        y = pd.DataFrame({"time": np.asarray(y[fields[0]]), "event": np.asarray(y[fields[1]])})
+    elif not is_pandas(y):
+        y = np.asarray(y)
+    known = ~np.asarray(pd.isna(y)).reshape(len(y), -1).any(axis=1)
+    return y[known], known
 
 
 def read_outcome(family: str, y: Table, X: Table, data: Data, strata: Table = None) -> Outcome:
     check_option("family", family, FAMILIES)
+    check_given(y)
     if family == "cox":
         return read_survival(y, X, data, strata)
     if strata is not None:
@@ -52,7 +93,7 @@ def read_outcome(family: str, y: Table, X: Table, data: Data, strata: Table = No
     if _survival_fields(y) is not None:
         raise ValueError(f"y holds survival times, which need family='cox'; got {family!r}.")
     if family == "gaussian":
-        if _holds_labels(y) and not isinstance(y, str):  # a column's name has its own message
+        if needed_family(y) == "binomial":
             raise ValueError(
                 "y must be one numeric column, but it holds text or categories. For two classes, "
                 "pass family='binomial'."
@@ -71,6 +112,13 @@ def read_classes(y: Table, X: Table, data: Data) -> Classes:
     """Two or more classes, among the rows that have weight."""
     labels, codes = _read_labels("y", y, X, data)
     present = np.unique(codes[data.weights > 0])
+    if len(present) > max(_USUAL_CLASSES, len(codes) / 5) or (
+        len(present) > 2 and labels.dtype.kind == "f" and (labels % 1).any()
+    ):
+        raise ValueError(
+            f"Unknown label type: y has {len(present)} distinct values, {_listed(labels)}, so it "
+            "looks continuous or like the rows' names. Numbers need a ...Regression estimator."
+        )
     if len(present) < 2:
         raise ValueError(
             f"y has only one class, {_listed(labels[present])}{_among(data)}. At least two are "
@@ -90,11 +138,25 @@ def read_survival(y: Table, X: Table, data: Data, strata: Table = None) -> Survi
             "scikit-survival's structured array; got "
             + (f"the columns {_listed(names)}." if names else f"a {type(y).__name__}.")
         )
-    check_rows("y", y, y.shape, X, data.X.shape)
+    check_rows("y", y, y.shape, X, data.shape)
     time, event = _read_time(y[fields[0]]), _read_event(y[fields[1]], X, data)
     if strata is None:
         return Survival(time, event, np.zeros(len(time), dtype=np.intp))
-    return Survival(time, event, _read_labels("strata", strata, X, data)[1])
+    labels, codes = _read_labels("strata", strata, X, data)
+    return Survival(time, event, codes, labels)
+
+
+def read_strata(strata: Table, labels: NDArray[Any] | None, count: int) -> Indices:
+    """The places of new rows' strata among those that were fitted."""
+    import pandas as pd
+
+    if labels is None and strata is None:
+        return np.zeros(count, dtype=np.intp)
+    if labels is None or np.shape(strata) != (count,):
+        raise ValueError("strata must give each row a label if fit had strata, and else be None.")
+    codes = pd.Index(labels).get_indexer(np.asarray(strata))
+    _refuse_rows("strata", codes < 0, strata, "label(s) not seen in fit", "They have no baseline.")
+    return codes
 
 
 def _read_time(column: Table) -> Array:
@@ -134,10 +196,14 @@ def _read_labels(name: str, table: Table, X: Table, data: Data) -> tuple[NDArray
         values = np.asarray(column, dtype=object)  # in a list, one string turns NaN into text
     if values.ndim == 0 or values.size != len(values) or values.dtype.names:
         raise ValueError(f"{name} must be one column of labels; got shape {values.shape}.")
-    check_rows(name, table, values.shape, X, data.X.shape)
+    check_rows(name, table, values.shape, X, data.shape)
     labels, codes = _encode(pd.Categorical(column) if _is_categorical(column) else values.ravel())
+    if labels.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported: {name} must hold labels.")
     missing = (codes < 0) | np.ma.getmask(table).ravel()
-    _refuse_rows(name, missing, table, "missing value(s)", "Drop those rows.")
+    if labels.dtype.kind == "f":
+        missing |= np.isin(codes, np.flatnonzero(np.isinf(labels)))
+    _refuse_rows(name, missing, table, "missing value(s) (NaN or inf)", "Drop those rows.")
     return labels, codes
 
 

@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy import linalg
 
+from corrsel._input.outcomes import Outcome
 from corrsel._model.noise import Entry, NoiseModel
 from corrsel._model.scales import Scale
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.response import Response
 from corrsel._prepare.rows import split_units
 from corrsel._prepare.spectrum import reflect
 from corrsel._support.types import Array, Indices, Mask
@@ -45,13 +47,18 @@ class Adjustment:
         return float(self.scale.slopes(self.model.values[self.is_tame]).mean())
 
     @cached_property
-    def y(self) -> Array:
+    def y(self) -> Outcome:
         """On the learnt scale, stretched so that a unit there is on average a unit of y."""
         if not self.entry.scale:
             return self.model.y
-        model, y = self.model, self.model.y.copy()
+        model, y = self.model, np.array(self.model.y)
         y[model.given.rows] = self.scale.forward(model.values) * self.slope
         return y
+
+    @property
+    def values(self) -> Array:
+        """That on the rows in use, or a family's working response."""
+        return np.asarray(self.y)[self.model.given.rows] if self.entry.scale else self.model.values
 
     @cached_property
     def prepared(self) -> Prepared:
@@ -62,7 +69,9 @@ class Adjustment:
         lost = given.n - model.fixed.shape[1] - model.dof
         if self.mixes_rows:
             adjusted = self._whitened_design()
-        elif self.entry.variance or lost or self.wild.size or model.overstated.size:
+        elif (
+            self.entry.variance or lost or self.wild.size or model.overstated.size or model.reweighs
+        ):
             weights = np.zeros(len(given.X))
             weights[given.rows] = model.precisions(model.variances[self.entry.variance])
             adjusted = replace(self.tame, weights=weights)
@@ -83,8 +92,8 @@ class Adjustment:
         entry = self.entry._replace(background=0)
         return self if entry == self.entry else replace(self, entry=entry)
 
-    def adjust(self, y: Array) -> Response:
-        """Any response, on the rows of `prepared`."""
+    def adjust(self, y: Outcome) -> Response:
+        """Any response, on the rows of `prepared`. A family is linearised where rows mix."""
         if self.mixes_rows:
             centred = self.model.plain.response(y).values * np.sqrt(self.model.given.n)
             y = self._in_place(self._whiten(centred[:, None]))[:, 0]
@@ -102,7 +111,12 @@ class Adjustment:
         X = self._whiten(np.eye(plain.n)) @ X if plain.n < X.shape[1] else self._whiten(X)
         rows = np.sort(plain.rows[self._kept])
         return replace(
-            plain, X=self._in_place(X), rows=rows, covariates=rows[:0], fit_intercept=False
+            plain,
+            X=self._in_place(X),
+            weights=np.ones(len(plain.X)),
+            rows=rows,
+            covariates=rows[:0],
+            fit_intercept=False,
         )
 
     @cached_property
@@ -147,6 +161,6 @@ class Adjustment:
         )
 
     def _in_place(self, values: Array) -> Array:
-        placed = np.zeros((len(self.model.y), values.shape[1]))
+        placed = np.zeros((len(self.model.given.X), values.shape[1]))
         placed[self.model.given.rows[self._kept]] = values
         return placed

@@ -1,11 +1,14 @@
 """Coefficients in the units of X and y, under an account of the noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from corrsel._input.outcomes import Outcome
 from corrsel._model.adjustment import Adjustment
 from corrsel._model.priors import log_option_priors
+from corrsel._model.supports import search_prior
 from corrsel._prepare.restore import Models, restore
 from corrsel._support.native import core
 from corrsel._support.types import Array, Indices
@@ -19,6 +22,9 @@ class LinearFit:
     def __add__(self, other: "LinearFit") -> "LinearFit":
         return LinearFit(self.coef + other.coef, self.intercept + other.intercept)
 
+    def __sub__(self, other: "LinearFit") -> "LinearFit":
+        return LinearFit(self.coef - other.coef, self.intercept - other.intercept)
+
     def predict(self, X: Array) -> Array:
         used = np.flatnonzero(self.coef)
         if len(used) > len(self.coef) / 20:  # gathering so many columns costs more than it saves
@@ -26,20 +32,22 @@ class LinearFit:
         return X[:, used] @ self.coef[used] + self.intercept
 
 
-def least_squares(noise: Adjustment, selected: Indices, y: Array) -> Array:
-    """The slopes without the wild rows, generalised where rows are related. NaN unless unique."""
+def refit(noise: Adjustment, selected: Indices, y: Outcome) -> Array:
+    """The slopes without the wild rows, allowing for related ones. NaN unless unique."""
     prepared = noise.prepared if noise.mixes_rows else noise.tame
     slopes = np.zeros(prepared.X.shape[1])
     if len(selected) > max(prepared.dof, 0):
         slopes[selected] = np.nan
         return slopes
+    if noise.mixes_rows and not isinstance(y, np.ndarray):
+        return _mode(noise, selected).slopes
     response = noise.adjust(y) if noise.mixes_rows else prepared.response(y)
-    fit = core.refit(prepared.design, response.values, selected)
+    fit = core.refit(prepared.design, response.target, selected, response.ridge)
     slopes[fit.indices] = fit.values / prepared.design.scales[fit.indices]
     return slopes
 
 
-def complete(noise: Adjustment, slopes: Array, y: Array) -> LinearFit:
+def complete(noise: Adjustment, slopes: Array, y: Outcome) -> LinearFit:
     """Adds the covariates and the intercept that fit best what these slopes leave of y."""
     tame, used = noise.tame, np.flatnonzero(slopes)
     if np.isnan(slopes).any():
@@ -58,18 +66,16 @@ def background_slopes(noise: Adjustment, residuals: Array) -> Array:
     """
     model, design = noise.model, noise.model.plain.design
     kinship, variances = model.kinship, model.backgrounds
-    residuals = np.where(noise.is_tame[:, None], residuals, 0)
+    residuals = residuals * (noise.is_tame * model.plain.multipliers(model.plain.rows))[:, None]
     residuals -= model.fixed @ (model.fixed.T @ residuals)
     shrunk = (kinship.directions.T @ residuals * variances / (1 + variances)).sum(axis=1)
     loadings = shrunk / np.maximum(kinship.eigenvalues, 1e-6) * kinship.dof / kinship.columns
-    products = design.multiply((kinship.directions @ loadings)[:, None] / np.sqrt(model.given.n))[
-        :, 0
-    ]
+    products = design.multiply((kinship.directions @ loadings)[:, None])[:, 0]
     sizes = design.norms**2 * design.scales
     return np.divide(products, sizes, out=np.zeros_like(products), where=model.plain.is_eligible)
 
 
-def background_fit(noise: Adjustment, fit: LinearFit, y: Array) -> LinearFit:
+def background_fit(noise: Adjustment, fit: LinearFit, y: Outcome) -> LinearFit:
     """What a background adds to a fit of y. It is centred, so the fit also stands alone.
 
     It is that of the noise, or else the most probable for what the fit leaves, which may be far
@@ -78,6 +84,8 @@ def background_fit(noise: Adjustment, fit: LinearFit, y: Array) -> LinearFit:
     model, nothing = noise.model, LinearFit(np.zeros(len(fit.coef)), 0.0)
     if model.backgrounds.shape[1] == 1 or np.isnan(fit.intercept):
         return nothing
+    if not isinstance(y, np.ndarray):
+        return _family_background(noise, fit) or nothing
     left = (y - fit.predict(model.given.X))[model.given.rows]
     option = noise.entry.background or _likeliest_background(noise, left * noise.is_tame)
     if not option:
@@ -94,3 +102,47 @@ def _likeliest_background(noise: Adjustment, residuals: Array) -> int:
     left = np.maximum(1 - squares @ (variances / (1 + variances)), 1e-6)
     logs = -(np.log1p(variances).sum(axis=0) + model.dof * np.log(left)) / 2
     return int(np.argmax(logs + log_option_priors(len(logs))))
+
+
+def in_units_of(y: Array, noise: Adjustment, slopes: Array) -> Array:
+    """Slopes of the log odds, times the factor by which they best fit a y of two values."""
+    tame, used = noise.tame, np.flatnonzero(slopes)
+    fitted = tame.design.columns(used) @ (slopes * tame.design.scales)[used]
+    return slopes * (fitted @ tame.response(y).values) / (fitted @ fitted or 1)
+
+
+class _Mode(NamedTuple):
+    slopes: Array
+    gain: float  # of the working response, in what the background smooths
+    log_joint: float
+
+
+def _mode(noise: Adjustment, selected: Indices) -> _Mode:
+    """A family's, among related rows, under the slab of a refit."""
+    model, design = noise.model, noise.model.plain.design
+    terms = np.append(selected, len(design.scales) + noise.wild)
+    state = core.State(terms, noise.entry, max(len(model.widths) - 2, 0))
+    values, gain, log_joint = model.evidence.mode(search_prior(model), state)
+    slopes = np.zeros(len(design.scales))
+    slopes[selected] = values[: len(selected)] / design.scales[selected]
+    return _Mode(slopes, gain, log_joint)
+
+
+def _family_background(noise: Adjustment, fit: LinearFit) -> LinearFit | None:
+    """Slopes change beside a background, as odds do not add. The change counts as its part."""
+    model, count = noise.model, noise.model.backgrounds.shape[1]
+    selected = np.intersect1d(np.flatnonzero(fit.coef), model.allowed)
+    if len(selected) >= model.dof:
+        return None
+    options = [noise.entry.background] if noise.entry.background else range(count)
+    modes = {
+        option: _mode(replace(noise, entry=noise.entry._replace(background=option)), selected)
+        for option in options
+    }
+    option = max(modes, key=lambda each: modes[each].log_joint)
+    if not option:
+        return None
+    slopes, gain, _ = modes[option]
+    left = gain * model.values - LinearFit(slopes, 0).predict(model.given.X)[model.given.rows]
+    background = background_slopes(noise, np.outer(left, np.arange(count) == option))
+    return complete(noise, slopes + background, model.y) - fit

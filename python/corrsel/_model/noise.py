@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corrsel._input.outcomes import Outcome
 from corrsel._model import priors
 from corrsel._model.kinship import Kinship, find_kinship
 from corrsel._model.scales import Scale, list_scales
 from corrsel._model.ties import is_mostly_tied, overstated_columns
-from corrsel._prepare.prepared import Prepared, Response, once_per_design
+from corrsel._prepare.prepared import Prepared, once_per_design
+from corrsel._prepare.response import Response
 from corrsel._prepare.rows import find_repeats, group_codes
 from corrsel._support.native import core
 from corrsel._support.types import Array, Indices
@@ -55,6 +57,8 @@ class Options(NamedTuple):
     log_priors: list[Array]
     fixed: Array
     dof: int
+    family: core.Family | None = None
+    observations: float = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +66,7 @@ class NoiseModel:
     """Arrays over rows cover those in use. With `learns` false, each part has only option 0."""
 
     given: Prepared
-    y: Array  # for every row of X
+    y: Outcome  # for every row of X
     learns: bool
     screened_from: int | None = None
 
@@ -73,7 +77,26 @@ class NoiseModel:
 
     @cached_property
     def values(self) -> Array:
-        return self.y[self.given.rows]
+        return np.asarray(self.y)[self.given.rows]
+
+    @property
+    def reported(self) -> Outcome:
+        """What the coefficients describe."""
+        return self.y
+
+    @property
+    def reweighs(self) -> bool:
+        """Whether even the plainest entry departs from the user's weights."""
+        return False
+
+    @property
+    def widths(self) -> Array:
+        return priors.WIDTHS
+
+    @property
+    def noise_width(self) -> float:
+        """That of an effect as large as the noise."""
+        return self.dof
 
     @cached_property
     def response(self) -> Response:

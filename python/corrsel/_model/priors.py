@@ -12,6 +12,8 @@ PLAIN_SHARE = 0.85
 WILD_SHARE = 0.2
 # A step of the sampler costs O(p * terms), and a sweep O(terms³).
 MOST_COLUMNS, MOST_WILD_ROWS = 500, 200
+# Under a family the wild rows are slips of the record. More of them are only a weaker effect.
+MOST_SLIPS = 10
 
 # The median number of variables. The law's tail is so heavy that hundreds stay plausible.
 MEDIAN_SIZE = 4
@@ -25,6 +27,9 @@ WIDTHS = 12 * 3.0 ** np.arange(25)
 OWN_WIDTH = 0.1
 # A z-score of 10, from which any study would name an effect.
 CLEAR_WIDTH = 100
+# Separated classes fit ever better as effects grow, so a family's widths end where the log odds or
+# log hazard has this deviation, for a standard deviation of a column: that is certainty already.
+WIDEST_EFFECT = 5
 
 # A column that keeps less of its variance beside the other members is their near-copy, and is
 # charged for it however usual that is in the design.
@@ -43,12 +48,12 @@ def log_option_priors(count: int) -> Array:
     return np.log(np.append(PLAIN_SHARE, others))
 
 
-def log_shared_widths(dof: int) -> Array:
+def log_shared_widths(widths: Array, noise_width: float) -> Array:
     """Flat in the width's logarithm from a clear effect up to one as large as the noise.
 
     So it serves any n. It falls away to either side, and above as a Cauchy law's tail does.
     """
-    logs = -np.log1p(min(CLEAR_WIDTH, dof) / WIDTHS) - np.log1p(WIDTHS / dof) / 2
+    logs = -np.log1p(min(CLEAR_WIDTH, noise_width) / widths) - np.log1p(widths / noise_width) / 2
     return logs - np.logaddexp.reduce(logs)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from corrsel._model import priors
-from corrsel._model.noise import NoiseModel
+from corrsel._model.noise import Entry, NoiseModel
 from corrsel._support.native import core
 from corrsel._support.types import Array, Indices
 
@@ -63,7 +63,12 @@ def _log_sets(model: NoiseModel, profiles: Array, log_sizes: Array) -> Array:
 
 
 def _tables(model: NoiseModel, profiles: Array, log_sets: Array) -> core.Prior:
-    shared = [priors.log_shared_widths(model.dof)] * 2
+    shared = [priors.log_shared_widths(model.widths, model.noise_width)] * 2
     return core.Prior(
-        priors.WIDTHS, shared, priors.OWN_WIDTH, profiles, log_sets, model.log_row_sets
+        model.widths, shared, priors.OWN_WIDTH, profiles, log_sets, model.log_row_sets
     )
+
+
+def start_state(terms: Indices, entry: Entry) -> core.State:
+    """Every term starts at the width of a clear effect."""
+    return core.State(terms, entry, int(np.searchsorted(priors.WIDTHS, priors.CLEAR_WIDTH)))

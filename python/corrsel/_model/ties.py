@@ -4,7 +4,8 @@ import numpy as np
 from scipy.special import logsumexp
 
 from corrsel._prepare.columns import unit_columns
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.response import Response
 from corrsel._support.types import Array, Indices
 
 _TILTS = 2.0 ** np.arange(-5, 1.1, 0.25)  # of the one that would be best for a Gaussian y

@@ -15,27 +15,14 @@ from numpy.typing import NDArray
 
 from corrsel._input.arrays import LARGEST_VALUE, check_finite
 from corrsel._input.data import Data
+from corrsel._input.outcomes import Outcome
 from corrsel._prepare.columns import find_originals
+from corrsel._prepare.response import FamilyResponse, Response
 from corrsel._support.native import core
 from corrsel._support.types import Array, ColumnKeys, ColumnValues, Indices, Mask
 
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Response:
-    raw: Array
-    values: Array
-    mean: float
-    design: core.Design
-
-    @cached_property
-    def correlations(self) -> Array:
-        """With every column, given the covariates; 0 where either does not vary."""
-        products = self.design.multiply(self.values[:, None])[:, 0]
-        norms = self.design.norms * np.linalg.norm(self.values)
-        return np.divide(products, norms, out=np.zeros_like(products), where=norms > 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,8 +129,12 @@ class Prepared:
         """Every column at variance 1, copies included, or all 0 if it is constant."""
         return self.design.dense() * np.sqrt(self.n)
 
-    def response(self, y: Array) -> Response:
-        return Response(y, *self.design.response(y), self.design)
+    def response(self, y: Outcome) -> Response:
+        if isinstance(y, np.ndarray):
+            return Response(y, *self.design.response(y), self.design)
+        return FamilyResponse.of(
+            y, self.design, self.rows, self.multipliers(self.rows), self.fit_intercept
+        )
 
     def unadjusted(self, columns: Indices) -> "Prepared":
         """Some columns, in any order, standardised but with no covariates projected out."""

@@ -5,12 +5,13 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import KFold, check_cv
+from sklearn.model_selection import KFold, StratifiedKFold, check_cv
 
+from corrsel._input.outcomes import Outcome, kinds_of_row
 from corrsel._input.parameters import check_integer
 from corrsel._prepare.prepared import Prepared, once_per_design
 from corrsel._support.runtime import Runtime
-from corrsel._support.types import Array, Indices
+from corrsel._support.types import Indices
 
 # Equal rows that make up more than this share are a common value, as non-carriers are, and not one
 # subject measured again.
@@ -59,7 +60,7 @@ def split_units(prepared: Prepared) -> Indices:
 
 
 def make_folds(
-    cv: Any, prepared: Prepared, y: Array, runtime: Runtime
+    cv: Any, prepared: Prepared, y: Outcome, runtime: Runtime
 ) -> list[tuple[Indices, Indices]]:
     rows = prepared.rows
     if isinstance(cv, Integral):
@@ -67,15 +68,18 @@ def make_folds(
         name = "cv, as a number of folds of " + ("rows," if count == prepared.n else "groups,")
         check_integer(name, cv, 2, count)
         # Shuffled, because samples are often stored in the order of their batch or outcome.
-        splits = KFold(cv, shuffle=True, random_state=runtime.seed % 2**32).split(range(count))
+        kinds = _kinds_of_unit(prepared, y)
+        splitter = StratifiedKFold if np.bincount(kinds, minlength=2).min() >= cv else KFold
+        splits = splitter(cv, shuffle=True, random_state=runtime.seed % 2**32).split(kinds, kinds)
         folds = [
             (rows[np.isin(units, train)], rows[np.isin(units, test)]) for train, test in splits
         ]
     else:
-        everything = np.arange(len(y))
+        everything = np.arange(len(prepared.X))
+        target = y if isinstance(y, np.ndarray) else kinds_of_row(y)
         folds = [
             (np.intersect1d(everything[train], rows), np.intersect1d(everything[test], rows))
-            for train, test in check_cv(cv).split(prepared.X, y, prepared.groups)
+            for train, test in check_cv(cv).split(prepared.X, target, prepared.groups)
         ]
         folds = [(train, test) for train, test in folds if len(test)]
     if not folds or min(len(train) for train, _ in folds) < 2:
@@ -85,17 +89,29 @@ def make_folds(
     return folds
 
 
-def half_samples(prepared: Prepared, n_pairs: int, runtime: Runtime) -> Iterator[Indices]:
+def half_samples(
+    prepared: Prepared, y: Outcome, n_pairs: int, runtime: Runtime
+) -> Iterator[Indices]:
     """The ascending rows of each half of the units. Halves 2i and 2i + 1 have none in common."""
     rng, (units, count) = runtime.rng(), _units_in_use(prepared)
-    sides = np.empty(count, dtype=np.intp)
+    sides, kinds = np.empty(count, dtype=np.intp), _kinds_of_unit(prepared, y)
     for _ in range(n_pairs):
-        sides[rng.permutation(count)] = np.arange(count) // max(count // 2, 1)
+        order = rng.permutation(count)
+        sides[order] = np.arange(count) // max(count // 2, 1)
+        if np.ptp(kinds):  # cases or events are dealt out in turn
+            dealt = order[: count // 2 * 2]
+            sides[dealt[np.argsort(kinds[dealt], kind="stable")]] = np.arange(len(dealt)) % 2
         yield from (prepared.rows[sides[units] == side] for side in (0, 1))
 
 
 def count_units(prepared: Prepared) -> int:
     return _units_in_use(prepared)[1]
+
+
+def _kinds_of_unit(prepared: Prepared, y: Outcome) -> Indices:
+    """1 for a unit that has a case or an event."""
+    counts = np.bincount(_units_in_use(prepared)[0], kinds_of_row(y)[prepared.rows])
+    return (counts > 0).astype(np.intp)
 
 
 def _units_in_use(prepared: Prepared) -> tuple[Indices, int]:

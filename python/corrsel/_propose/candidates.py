@@ -40,8 +40,7 @@ class Candidates:
     def propose(
         cls, plan: Plan, settings: PathSettings, bound: int, runtime: Runtime
     ) -> "Candidates":
-        # Over sd(y), the ridge term leaves a selection independent of the units of y.
-        unit = float(np.linalg.norm(plan.response.values)) or 1
+        unit = plan.response.unit
         penalty = make_penalty(settings.penalty, settings.l1_ratio, settings.concavity, unit)
         if settings.alpha is None:
             grid = deep_grid(plan.prepared, bound)
@@ -73,8 +72,8 @@ class Candidates:
         return self.flatten([model.alphas for model in self.models])
 
     @cached_property
-    def mse(self) -> Array:
-        return self.flatten([model.mse for model in self.models])
+    def deviances(self) -> Array:
+        return self.flatten([model.deviances for model in self.models])
 
     @cached_property
     def sizes(self) -> Indices:

@@ -7,7 +7,8 @@ from scipy.special import ndtri
 from sklearn.exceptions import ConvergenceWarning
 
 from corrsel._prepare.columns import unit_columns
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.response import Response
 from corrsel._propose.screening import strongest
 from corrsel._support.native import core
 from corrsel._support.types import Array, Indices

@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from corrsel._model import priors
 from corrsel._model.adjustment import Adjustment
 from corrsel._model.criteria import best_support, usual_count
 from corrsel._model.noise import Entry, NoiseModel
-from corrsel._model.supports import largest_size, search_prior
+from corrsel._model.supports import largest_size, search_prior, start_state
 from corrsel._propose.solver import Regression, deep_grid
 from corrsel._support.native import core
 from corrsel._support.types import Array, Indices
@@ -17,6 +16,8 @@ from corrsel._support.types import Array, Indices
 _MAX_ROUNDS = 3  # clean data need one, and few need more than two
 # A path runs at least this far where the rows allow: a few dozen signals may only fit together.
 LEAST_REACH = 50
+# A family's refits each cost size² a row, and a climb can double the size of its start.
+_FAMILY_REACH = 20
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,6 @@ class Summit:
     @property
     def state(self) -> core.State:
         return start_state(self.terms, self.noise.entry)
-
-
-def start_state(terms: Indices, entry: Entry) -> core.State:
-    """Every term starts at the width of a clear effect."""
-    return core.State(terms, entry, int(np.searchsorted(priors.WIDTHS, priors.CLEAR_WIDTH)))
 
 
 @dataclass(frozen=True)
@@ -77,11 +73,12 @@ class Pilot:
         """BIC's support, which errs on the large side, as a climb sheds columns with ease."""
         prepared = noise.prepared
         costs = prepared.design.norms / (1 if self.variances is None else np.sqrt(self.variances))
-        reach = max(usual_count(prepared.n), LEAST_REACH)
+        is_quadratic = isinstance(noise.response.target, np.ndarray)
+        reach = max(usual_count(prepared.n), LEAST_REACH) if is_quadratic else _FAMILY_REACH
         grid = deep_grid(prepared, min(reach, max(prepared.dof // 2, 0), largest_size(self.model)))
         factors = np.where(prepared.is_eligible & np.isfinite(self.model.factors), costs, np.inf)
         path = Regression.of(prepared, noise.response).refitted(self.penalty, factors, grid)
-        return Summit(best_support(path, prepared.n), noise)
+        return Summit(best_support(path, noise.response), noise)
 
     def climb(self, start: Summit, grow: bool = True) -> Summit:
         """Unless it may `grow`, the summit has only columns of the start."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.response import Response
 from corrsel._prepare.spectrum import LeadingSpectrum, Spectrum
 from corrsel._propose.solver import TOLERANCE, Regression
 from corrsel._support.native import core

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.response import Response
 from corrsel._prepare.spectrum import decompose
 from corrsel._support.types import Array
 

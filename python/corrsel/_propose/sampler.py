@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from corrsel._model import priors
 from corrsel._model.adjustment import Adjustment
+from corrsel._model.families import FamilyModel
 from corrsel._model.linear_fit import background_slopes
 from corrsel._model.noise import Entry, NoiseModel
 from corrsel._model.supports import sampler_prior
@@ -40,6 +41,7 @@ class Posterior:
     means: csr_array  # the slopes' posterior means, given the draw's model
     slopes: csr_array
     sigmas: Array
+    gains: Array  # a background smooths this times the noise's values, less the members
     entries: Indices
     profiles: Indices
     sweeps: int  # of each chain
@@ -50,7 +52,9 @@ class Posterior:
         nothing = csr_array((1, p))
         by_term = np.zeros(p), np.zeros(p), np.zeros(model.given.n)
         sigmas = np.array([np.linalg.norm(model.response.values)])
-        return cls(model, *by_term, nothing, nothing, sigmas, np.array([Entry()]), first, 0)
+        return cls(
+            model, *by_term, nothing, nothing, sigmas, np.ones(1), np.array([Entry()]), first, 0
+        )
 
     @cached_property
     def noise(self) -> Adjustment:
@@ -68,7 +72,7 @@ class Posterior:
         shares = np.eye(model.backgrounds.shape[1])[options] / count
         used, rows = np.unique(self.means.indices), model.given.rows
         fitted = model.given.X[np.ix_(rows, used)] @ (self.means[:, used].T @ shares)
-        residuals = np.outer(noise.y[rows], shares.sum(axis=0)) - fitted
+        residuals = np.outer(noise.values, self.gains @ shares) - fitted
         return slopes, background_slopes(noise, residuals - residuals[noise.is_tame].mean(axis=0))
 
     def examples(self, count: int) -> list[Summit]:
@@ -92,7 +96,7 @@ def sample(model: NoiseModel, tol: float, max_sweeps: int | None, runtime: Runti
             columns = starts.pool(model, replace(first, starts=first.starts + found))
             leads = replace(first, starts=first.starts + found[-1:])
     posterior = _run_chains(
-        model, columns, leads, _tolerances(len(columns), tol, max_sweeps), runtime
+        model, columns, leads, _tolerances(model, len(columns), tol, max_sweeps), runtime
     )
     _warn_if_unreliable(posterior, tol)
     return posterior
@@ -129,6 +133,15 @@ def _read(model: NoiseModel, view: View, samples: core.Samples) -> Posterior:
     owners, is_column = np.repeat(np.arange(len(entries)), np.diff(samples.starts)), terms < seen
     wild_rows = view.rows[terms[~is_column] - seen]
     gains = _scale_slopes(model, entries[:, 0], owners[~is_column], wild_rows)
+    sigmas, response_gains = samples.sigmas * gains * np.sqrt(model.given.n), samples.response_gains
+    if isinstance(model, FamilyModel) and model.numbers is not None:
+        # A change in the log odds moves the mean of y by the curvature.
+        step, curvatures = (
+            np.ptp(model.numbers[model.given.rows]),
+            samples.curvatures * model.working.curvature,
+        )
+        gains, sigmas = step * curvatures, step * np.sqrt(curvatures)
+        response_gains = response_gains * gains
     owners, members, design = owners[is_column], view.columns[terms[is_column]], model.plain.design
     units = gains[owners] / (design.norms * design.scales)[members]
     means, slopes = (
@@ -138,7 +151,8 @@ def _read(model: NoiseModel, view: View, samples: core.Samples) -> Posterior:
     draws = (
         means,
         slopes,
-        samples.sigmas * gains * np.sqrt(model.given.n),
+        sigmas,
+        response_gains,
         entries,
         samples.profiles,
     )
@@ -156,12 +170,14 @@ def _scale_slopes(model: NoiseModel, scales: Indices, owners: Indices, wild: Ind
     return totals / (model.given.n - np.bincount(owners, minlength=len(scales)))
 
 
-def _tolerances(p: int, tol: float, max_sweeps: int | None) -> Array:
+def _tolerances(model: NoiseModel, p: int, tol: float, max_sweeps: int | None) -> Array:
     """The standard error at which each round may be the last."""
     if max_sweeps is None:
         # Hard posteriors need 20 rounds to mix, and narrow data can afford more. Only chains that
         # are close to disagreeing go on after that.
         rounds = max(round(70_000 / (p + 1500)), 20)
+        if isinstance(model, FamilyModel):  # whose steps cost by the row, whatever p is
+            rounds = rounds // 2
         tolerances = np.repeat([tol, max(tol, 0.1)], [rounds - 1, 3 * rounds])
     else:
         tolerances = np.full(-(-max_sweeps // core.SWEEPS_PER_ROUND), float(tol))

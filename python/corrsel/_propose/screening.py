@@ -4,7 +4,8 @@ import numpy as np
 
 from corrsel._model.criteria import best_support
 from corrsel._prepare.columns import residualise
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.response import Response
 from corrsel._propose.solver import Regression, deep_grid
 from corrsel._support.types import Array, Indices
 
@@ -44,9 +45,10 @@ def _fit(prepared: Prepared, response: Response, kept: Indices) -> Indices:
     """SCAD's support under BIC. A third of the places stay free for the refill."""
     columns = np.union1d(kept, prepared.covariates)
     narrow = prepared.narrowed(columns)
-    regression = Regression.of(narrow, narrow.response(response.raw))
+    response = narrow.response(response.raw)
     grid = deep_grid(narrow, max(min(2 * len(kept) // 3, prepared.dof // 2), 1))
-    return columns[best_support(regression.refitted("scad", narrow.factors, grid), prepared.n)]
+    path = Regression.of(narrow, response).refitted("scad", narrow.factors, grid)
+    return columns[best_support(path, response)]
 
 
 def _gains(prepared: Prepared, response: Response, active: Indices) -> Array:

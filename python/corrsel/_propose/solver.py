@@ -6,7 +6,8 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from corrsel._input.parameters import check_number
-from corrsel._prepare.prepared import Prepared, Response, once_per_design
+from corrsel._prepare.prepared import Prepared, once_per_design
+from corrsel._prepare.response import Response
 from corrsel._support.native import core
 from corrsel._support.types import Array
 
@@ -53,14 +54,15 @@ class Regression:
     """A design and a response, in the form that is quickest to solve and score."""
 
     design: core.Design
-    y: Array
+    y: Array | core.Family
+    ridge: float = 0  # of a family's refit
 
     @classmethod
     def of(cls, prepared: Prepared, response: Response) -> "Regression":
         """Tall data become the Cholesky factor of X'X, whose problem has the same loss."""
-        factor = _gram_factor(prepared)
+        factor = None if isinstance(response.target, core.Family) else _gram_factor(prepared)
         if factor is None:
-            return cls(prepared.design, response.values)
+            return cls(prepared.design, response.target, response.ridge)
         y, columns = response.values, prepared.eligible
         projected = solve_triangular(factor, (y @ prepared.dense)[columns], trans="T")
         # A last row of zeros carries the part of y that no model can fit.
@@ -76,10 +78,10 @@ class Regression:
         return core.solve_path(self.design, self.y, penalty, factors, grid, tolerance)
 
     def score(self, path: core.Path, refit: bool) -> core.Path:
-        return core.score_path(self.design, self.y, path, refit)
+        return core.score_path(self.design, self.y, path, refit, self.ridge)
 
     def refitted(self, penalty: str, factors: Array, grid: core.Grid) -> core.Path:
-        """Least squares on each support of a penalty's path."""
+        """The refit of each support of a penalty's path."""
         return self.score(self.solve(make_penalty(penalty), factors, grid), refit=True)
 
 

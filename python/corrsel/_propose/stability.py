@@ -9,7 +9,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from corrsel._prepare.columns import unit_columns
-from corrsel._prepare.prepared import Prepared, Response
+from corrsel._prepare.prepared import Prepared
+from corrsel._prepare.response import Response, family_on, varies
 from corrsel._prepare.rows import half_samples
 from corrsel._propose.error_bounds import ErrorBound, votes_needed
 from corrsel._propose.solver import TOLERANCE, deep_grid, make_penalty
@@ -118,16 +119,21 @@ def _lasso_poll(
     """
     X = np.ascontiguousarray(prepared.X)  # every half reads it row by row
     problem = make_penalty("lasso"), prepared.factors, deep_grid(prepared, q), TOLERANCE
-    halves = half_samples(prepared, n_pairs, runtime)
+    y = response.raw
+    halves = half_samples(prepared, y, n_pairs, runtime)
     at_once = runtime.threads * (1 + 2**18 // prepared.n)  # all the halves would outweigh a tall X
 
     def poll(count: int) -> Votes:
         wanted, supports = islice(halves, count), []
         while batch := list(islice(wanted, at_once)):
+            supports += [rows[:0] for rows in batch if not varies(y, rows)]
+            batch = [rows for rows in batch if varies(y, rows)]
             recipes = [prepared.recipe(rows) for rows in batch]
-            paths = core.solve_paths(X, response.raw, recipes, *problem, runtime.threads, progress)
+            targets = y if isinstance(y, np.ndarray) else [family_on(each, y) for each in recipes]
+            paths = core.solve_paths(X, targets, recipes, *problem, runtime.threads, progress)
             for rows, path in zip(batch, paths, strict=True):
-                end = max(int(np.sum(path.alphas >= level * np.sqrt(path.mse / len(rows)))), 1)
+                errors = np.sqrt(response.score_variances(path.deviances) / len(rows))
+                end = max(int(np.sum(path.alphas >= level * errors)), 1)
                 supports.append(path.indices[path.starts[end - 1] : path.starts[end]])
         return Votes(supports, X.shape[1])
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from corrsel._model.families import FamilyModel
 from corrsel._model.noise import NoiseModel
 from corrsel._model.supports import largest_size, search_prior
 from corrsel._prepare.partners import find_partners
@@ -38,6 +39,8 @@ def find_leads(model: NoiseModel) -> Leads:
         others = Pilot(model, "mcp"), Pilot(model, "lasso", rough_variances(model.plain))
         starts += [pilot.path_start(noise) for pilot in others]
     starts = [replace(start, columns=start.columns[: largest_size(model)]) for start in starts]
+    if isinstance(model, FamilyModel):  # whose steps through a large model are dear
+        starts = [start if start.log_posterior else lasso.climb(start) for start in starts]
     distinct = {start.terms.tobytes(): start for start in starts}
     return Leads(list(distinct.values()), pairs)
 

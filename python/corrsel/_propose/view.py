@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corrsel._model.noise import Entry, NoiseModel, Options
+from corrsel._model.supports import start_state
 from corrsel._prepare.columns import unit_columns
-from corrsel._propose.pilot import Summit, start_state
+from corrsel._propose.pilot import Summit
 from corrsel._support.native import core
 from corrsel._support.types import Array, Indices
 
@@ -34,7 +35,8 @@ class View:
             each.shape[1] for each in (X, options.responses, options.directions, options.fixed)
         )
         is_tall = len(X) > max(2 * (width + len(suspects)), 1000)
-        return view._compressed(best.variance) if is_tall and not best.grouping else view
+        is_compressible = not best.grouping and options.family is None
+        return view._compressed(best.variance) if is_tall and is_compressible else view
 
     def noise(self) -> core.Noise:
         n = len(self.X)

@@ -3,11 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from corrsel._input.columns import Columns, abridge
+from corrsel._input.outcomes import Classes, Survival
 from corrsel._model.adjustment import Adjustment
 from corrsel._model.linear_fit import LinearFit
 from corrsel._model.noise import Variance
+from corrsel._support.native import core
 from corrsel._support.types import Array, Mask
+
+_FAMILIES = {Classes: "binomial", Survival: "cox"}
+_SCALES = {"binomial": "log odds", "cox": "log hazard"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -19,7 +26,10 @@ class Noise:
     outliers : list
         The labels, or else the positions, of the wild rows, which were set aside.
     scale : str
-        The scale on which variables were selected, such as ``"y"`` or ``"log(y + 0.3)"``.
+        The scale on which variables were selected, such as ``"y"``, ``"log(y + 0.3)"`` or
+        ``"log odds"``.
+    family : {"gaussian", "binomial", "cox"}
+        The likelihood under which they were.
     background : float
         The share of the noise's variance that is due to related rows or to many tiny effects.
     grouped : float
@@ -32,7 +42,8 @@ class Noise:
         Under a y that is mostly one value, the columns set aside as their tie to it rests on so few
         rows that chance explains it.
     fitted, residuals : ndarray
-        On that scale, in about the units of y, for each row with a positive weight.
+        On that scale, in about the units of y, for each row with a positive weight. For classes
+        and survival times: the linear predictor, and the cases or events less those expected.
     is_outlier : ndarray of bool
         For the same rows.
     """
@@ -48,6 +59,8 @@ class Noise:
     residuals: Array
     is_outlier: Mask
     was_learnt: bool
+    family: str
+    is_in_units_of_y: bool
 
     @classmethod
     def describe(cls, noise: Adjustment, columns: Columns, fit: LinearFit) -> "Noise":
@@ -56,9 +69,10 @@ class Noise:
         background = model.backgrounds[:, entry.background].sum() / given.dof
         grouped = model.groupings[entry.grouping]
         fitted = fit.predict(given.X)[given.rows]
+        family = _FAMILIES.get(type(model.y), "gaussian")
         return cls(
             columns.row_names(given.rows[noise.wild]),
-            str(noise.scale),
+            _SCALES.get(family, str(noise.scale)),
             float(background / (1 + background)),
             float(grouped / (1 + grouped)),
             _follows(model.variances[entry.variance], model.plain is not given)
@@ -67,9 +81,11 @@ class Noise:
             given.dof - model.dof if model.is_flexible else 0,
             columns.names(model.overstated),
             fitted,
-            noise.y[given.rows] - fitted,
+            _residuals(noise, fitted),
             ~noise.is_tame,
             model.learns,
+            family,
+            isinstance(model.reported, np.ndarray),
         )
 
     @property
@@ -81,7 +97,8 @@ class Noise:
     def __repr__(self) -> str:
         sentences = " ".join(sentence for _, sentence in self._findings())
         verb = "looks like" if self.was_learnt else "was presumed to be"
-        return sentences or f"The noise {verb} that of independent rows with one Gaussian variance."
+        variance = " with one Gaussian variance" * (self.family == "gaussian")
+        return sentences or f"The noise {verb} that of independent rows{variance}."
 
     def _findings(self) -> list[tuple[str, str]]:
         """Each in a few words, and as a sentence."""
@@ -89,7 +106,7 @@ class Noise:
         findings = [
             (self.outliers, wild, f"The fit set aside {wild}: {abridge(self.outliers)}."),
             (
-                self.scale != "y",
+                self.scale != "y" and self.is_in_units_of_y,
                 self.scale,
                 f"Variables were selected for {self.scale}; coefficients are in the units of y.",
             ),
@@ -122,6 +139,16 @@ class Noise:
             ),
         ]
         return [(short, sentence) for found, short, sentence in findings if found]
+
+
+def _residuals(noise: Adjustment, fitted: Array) -> Array:
+    model, plain = noise.model, noise.model.plain
+    if isinstance(model.reported, np.ndarray):
+        return np.asarray(noise.y if noise.entry.scale else model.reported)[plain.rows] - fitted
+    family, multipliers = plain.response(model.y).target, plain.multipliers(plain.rows)
+    if not isinstance(family, core.Family) or np.isnan(fitted).any():
+        return np.full(len(fitted), np.nan)
+    return family.evaluate(fitted * multipliers).residual / multipliers
 
 
 def _follows(variance: Variance, weighted: bool) -> str:

@@ -4,10 +4,13 @@ import warnings
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 from sklearn.exceptions import ConvergenceWarning
 
+from corrsel._input.columns import Columns
+from corrsel._input.outcomes import Outcome, Survival
 from corrsel._support.types import Array, Labels
 
 
@@ -34,6 +37,13 @@ class Path:
     intercept: Array
     feature_names: Labels | None = None
     classes: NDArray[Any] | None = None
+
+    @classmethod
+    def of(
+        cls, alphas: Array, coef: csc_array, intercept: Array, columns: Columns, y: Outcome
+    ) -> "Path":
+        intercept = np.zeros_like(intercept) if isinstance(y, Survival) else intercept
+        return cls(alphas, coef, intercept, columns.labels, getattr(y, "labels", None))
 
 
 def warn_unconverged(alphas: list[float], remark: str = "") -> None:

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.special import ndtri
 
 from corrsel._input.columns import Columns
+from corrsel._input.outcomes import Outcome
 from corrsel._model.adjustment import Adjustment
-from corrsel._model.linear_fit import LinearFit, background_fit, complete, least_squares
+from corrsel._model.linear_fit import LinearFit, background_fit, complete, refit
 from corrsel._prepare.columns import unit_columns
 from corrsel._prepare.prepared import Prepared
 from corrsel._report.noise import Noise
@@ -32,14 +33,14 @@ class Selection:
     noise: Adjustment
     evidence: dict[str, Any]  # the method's own columns of the summary
     priority: Array  # the higher, the nearer the top
-    slopes: Array | None = None  # in the units of X and y; by default, those of least squares
+    slopes: Array | None = None  # in the units of X and y; by default, those of a refit
     background: Array | None = None  # its slopes, if the method counts them among its coefficients
     effects: Array | None = None  # what the summary shows as coef, where that is not the slopes
 
-    def own_slopes(self, y: Array) -> Array:
-        return least_squares(self.noise, self.selected, y) if self.slopes is None else self.slopes
+    def own_slopes(self, y: Outcome) -> Array:
+        return refit(self.noise, self.selected, y) if self.slopes is None else self.slopes
 
-    def fit(self, y: Array) -> tuple[LinearFit, LinearFit]:
+    def fit(self, y: Outcome) -> tuple[LinearFit, LinearFit]:
         """The coefficients for this y, and what the background adds to their predictions."""
         slopes = self.own_slopes(y)
         if self.background is not None:
@@ -72,7 +73,7 @@ class Result:
     @classmethod
     def gather(cls, columns: Columns, selection: Selection) -> "Result":
         noise, prepared = selection.noise, selection.noise.model.given
-        fit, background = selection.fit(noise.model.y)
+        fit, background = selection.fit(noise.model.reported)
         scaled = selection.fit(noise.y) if noise.entry.scale else (fit, background)
         scaled_fit, effects = scaled[0] + scaled[1], fit.coef.copy()
         if selection.effects is not None:
@@ -96,6 +97,10 @@ class Result:
             _originals(prepared),
             _stand_ins(prepared, selection),
         )
+
+    @property
+    def whole_fit(self) -> LinearFit:
+        return self.fit + self.background
 
     def ranked(self, among: Indices) -> Indices:
         keys = -np.abs(self.correlations[among]).round(12), -self.priority[among]

@@ -73,6 +73,11 @@ def check_model(model: object, kind: type, wanted: str) -> None:
             "search, pass the fitted step, as in pipeline[-1] or search.best_estimator_."
         )
     check_is_fitted(model)
+    if hasattr(model, "estimators_"):
+        raise ValueError(
+            "A figure shows one class against the rest. Pass model.estimators_[k], which is the "
+            "fit for model.classes_[k]."
+        )
 
 
 def selection_note(shown: int, selected: int) -> str:

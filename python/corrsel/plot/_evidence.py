@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from corrsel._estimators.base import Selector
-from corrsel._estimators.spike_slab import SpikeSlabRegression
+from corrsel._estimators.spike_slab import SpikeSlab
 from corrsel._estimators.stability import StabilitySelection
 from corrsel._input.parameters import check_integer, check_option
 from corrsel.plot._canvas import (
@@ -81,7 +81,7 @@ def evidence(
     shown = table.head(max_variables)
     ax = prepare_axes(ax, (6.4, 1.4 + 0.2 * len(shown)))
     _draw_rows(ax, shown, column)
-    if column == "probability" and isinstance(model, SpikeSlabRegression):
+    if column == "probability" and isinstance(model, SpikeSlab):
         _draw_doubt(ax, shown, model)
     if column in ("probability", "frequency"):
         ax.set_xlim(0, 1)
@@ -108,7 +108,7 @@ def _draw_rows(ax: "Axes", table: "pd.DataFrame", column: str) -> None:
     name_rows(ax, table.index)
 
 
-def _draw_doubt(ax: "Axes", table: "pd.DataFrame", model: SpikeSlabRegression) -> None:
+def _draw_doubt(ax: "Axes", table: "pd.DataFrame", model: SpikeSlab) -> None:
     """The probabilities' Monte Carlo errors, and a bar for the set that a variable belongs to."""
     rows, values = np.arange(len(table)), table["probability"].to_numpy()
     errors, groups = 2 * table["mc_error"].to_numpy(), table["group"].to_numpy()

@@ -53,7 +53,8 @@ def noise(model: Selector, *, max_labels: int = 10, ax: "Axes | None" = None) ->
             va="center",
             **AS_TYPED,
         )
-    scale = "" if found.scale == "y" else f", on the scale of {found.scale}"
+    is_own = found.scale == "y" or (found.family != "gaussian" and found.is_in_units_of_y)
+    scale = "" if is_own else f", on the scale of {found.scale}"
     ax.set(xlabel=f"Fitted value{scale}", ylabel="Residual")
     ax.margins(x=0.08)
     add_note(ax, f"noise: {found.brief}")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corrsel._estimators.path_regression import PathRegression
+from corrsel._estimators.path_selector import PathSelector
 from corrsel._input.columns import Columns
 from corrsel._input.parameters import check_integer
 from corrsel._propose.screening import strongest
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _LEADER = {"arrowstyle": "-", "linestyle": ":", "linewidth": 0.8, "relpos": (0, 0.5), "shrinkB": 0}
 
 
-def path(model: Path | PathRegression, *, max_labels: int = 10, ax: "Axes | None" = None) -> "Axes":
+def path(model: Path | PathSelector, *, max_labels: int = 10, ax: "Axes | None" = None) -> "Axes":
     """Draw each coefficient against alpha, with the leading variables named.
 
     Parameters
@@ -49,7 +49,7 @@ def path(model: Path | PathRegression, *, max_labels: int = 10, ax: "Axes | None
     """
     check_integer("max_labels", max_labels, 0)
     if not isinstance(model, Path):
-        check_model(model, PathRegression, f"a Path or {PATH_ESTIMATOR}")
+        check_model(model, PathSelector, f"a Path or {PATH_ESTIMATOR}")
     ax = prepare_axes(ax)
     count = min(max_labels, int(1 / _line_height(ax)))
     if isinstance(model, Path):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corrsel._estimators.spike_slab import SpikeSlabRegression
+from corrsel._estimators.spike_slab import SpikeSlab
 from corrsel._input.parameters import check_flag, check_integer
 from corrsel._input.positions import read_positions
 from corrsel._report.signals import Group
@@ -23,13 +23,13 @@ from corrsel.plot._canvas import (
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_WANTED = "a SpikeSlabRegression"
+_WANTED = "a spike-and-slab estimator"
 _GAP = 0.01  # between chromosomes, as a share of the genome
 _SHADE = "#F2F2F2"
 
 
 def signals(
-    model: SpikeSlabRegression,
+    model: SpikeSlab,
     positions: Table = None,
     *,
     coverage: float = 0.95,
@@ -43,7 +43,7 @@ def signals(
 
     Parameters
     ----------
-    model : fitted SpikeSlabRegression
+    model : fitted spike-and-slab estimator
     positions : array, series or data frame, optional
         A position for each column, such as its wavelength; or a frame with the columns
         ``chromosome`` and ``position``. A pandas index of column names may list them in any order,
@@ -58,7 +58,7 @@ def signals(
     -------
     matplotlib.axes.Axes
     """
-    check_model(model, SpikeSlabRegression, _WANTED)
+    check_model(model, SpikeSlab, _WANTED)
     check_integer("max_labels", max_labels, 0)
     groups, result = model.signal_groups(coverage, fdr), model.result_
     places = read_positions(positions, result.columns, result.covariates)
@@ -92,7 +92,7 @@ def signals(
 
 
 def effects(
-    model: SpikeSlabRegression,
+    model: SpikeSlab,
     *,
     coverage: float = 0.95,
     fdr: float | None = None,
@@ -104,7 +104,7 @@ def effects(
 
     Parameters
     ----------
-    model : fitted SpikeSlabRegression
+    model : fitted spike-and-slab estimator
     coverage, fdr
         As for :meth:`~corrsel.SpikeSlabRegression.signals`.
     standardize : bool
@@ -117,7 +117,7 @@ def effects(
     -------
     matplotlib.axes.Axes
     """
-    check_model(model, SpikeSlabRegression, _WANTED)
+    check_model(model, SpikeSlab, _WANTED)
     check_flag("standardize", standardize)
     check_integer("max_signals", max_signals, 1)
     groups = model.signal_groups(coverage, fdr)
@@ -129,8 +129,9 @@ def effects(
         ax.hlines(row, group.lower * unit, group.upper * unit, color=color, linewidth=2)
         ax.plot(group.effect * unit, row, "o", color=color)
     name_rows(ax, map(_label, shown))
+    outcome = "y" if model.noise_.is_in_units_of_y else model.noise_.scale
     step = "standard deviation" if standardize else "unit"
-    ax.set_xlabel(f"Change in y for a {step} of the lead,\nwith 95% interval")
+    ax.set_xlabel(f"Change in {outcome} for a {step} of the lead,\nwith 95% interval")
     cut = f"top {len(shown)} of {len(groups)} signals" * (len(shown) < len(groups))
     add_note(ax, cut if groups else "no signal")
     return ax

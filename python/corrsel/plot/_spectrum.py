@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corrsel._estimators.gcs import GCSRegression
+from corrsel._estimators.gcs import GCS
 from corrsel.plot._canvas import (
     BLUE,
     GREY,
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _INSET = (0.56, 0.56, 0.42, 0.42)
 
 
-def spectrum(model: GCSRegression, *, ax: "Axes | None" = None) -> "Axes":
+def spectrum(model: GCS, *, ax: "Axes | None" = None) -> "Axes":
     """Draw the singular values of X, kept and removed, with the span check's R² in an inset.
 
     The inset follows the search down to the lowest threshold, and marks where the chosen
@@ -37,7 +37,7 @@ def spectrum(model: GCSRegression, *, ax: "Axes | None" = None) -> "Axes":
     -------
     matplotlib.axes.Axes
     """
-    check_model(model, GCSRegression, "a GCSRegression")
+    check_model(model, GCS, "a GCSRegression")
     ax = prepare_axes(ax)
     values, kept = model.singular_values_, model.kept_components_
     removed = np.setdiff1d(np.arange(len(values)), kept)
@@ -58,7 +58,7 @@ def spectrum(model: GCSRegression, *, ax: "Axes | None" = None) -> "Axes":
     return ax
 
 
-def _draw_span_check(ax: "Axes", model: GCSRegression, n_removed: int) -> None:
+def _draw_span_check(ax: "Axes", model: GCS, n_removed: int) -> None:
     r2, threshold = np.append(1, model.removal_r2_), model.r2_threshold_
     ax.plot(r2, color=GREY, linewidth=1)
     ax.plot(r2[: n_removed + 1], color=VERMILION, linewidth=2)

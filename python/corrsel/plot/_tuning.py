@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corrsel._estimators.path_regression import PathRegression
+from corrsel._estimators.path_selector import PathSelector
 from corrsel._input.parameters import check_option
 from corrsel._support.extras import require
 from corrsel.plot._canvas import (
@@ -24,11 +24,11 @@ _CRITERIA = {
     "evidence": "Disagreement with the most probable model",
     "ebic": "EBIC, weight {:g}",
     "bic": "BIC",
-    "cv": "Cross-validated squared error",
+    "cv": "Cross-validated {error}",
 }
 
 
-def tuning(model: PathRegression, *, x: str = "n_selected", ax: "Axes | None" = None) -> "Axes":
+def tuning(model: PathSelector, *, x: str = "n_selected", ax: "Axes | None" = None) -> "Axes":
     """Draw the criterion over the candidate models, with a ring around the choice.
 
     There is one curve for each threshold or strength, up to the bound on size. Under
@@ -45,7 +45,7 @@ def tuning(model: PathRegression, *, x: str = "n_selected", ax: "Axes | None" = 
     -------
     matplotlib.axes.Axes
     """
-    check_model(model, PathRegression, PATH_ESTIMATOR)
+    check_model(model, PathSelector, PATH_ESTIMATOR)
     check_option("x", x, ("n_selected", "alpha"))
     ax = prepare_axes(ax)
     table = model.tuning_table()
@@ -63,7 +63,8 @@ def tuning(model: PathRegression, *, x: str = "n_selected", ax: "Axes | None" = 
 
     if setting:
         ax.legend(title=setting, **LEGEND_BESIDE)
-    ax.set_ylabel(_CRITERIA[model.criterion_].format(model.ebic_gamma_))
+    error = "squared error" if "mse" in table else "deviance"
+    ax.set_ylabel(_CRITERIA[model.criterion_].format(model.ebic_gamma_, error=error))
     if x == "alpha":
         use_alpha_axis(ax)
     else:

@@ -2,23 +2,25 @@
 
 import warnings
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from corrsel._choose.choice import Choice
 from corrsel._choose.cross_validation import Fold, choose_by_cross_validation
 from corrsel._choose.evidence import choose_by_evidence, path_reach, size_limit
 from corrsel._choose.information import choose_by_information
-from corrsel._estimators.base import COMMON_DOC, RUNTIME_DOC, SCREENED_DOC, Regressor
+from corrsel._estimators.base import COMMON_DOC, RUNTIME_DOC, SCREENED_DOC, WeighingSelector
 from corrsel._input.columns import Columns
 from corrsel._input.data import Data
+from corrsel._input.outcomes import Outcome
 from corrsel._input.parameters import check_flag, check_integer, check_number, check_option
 from corrsel._model.adjustment import Adjustment
 from corrsel._model.criteria import usual_count
+from corrsel._model.linear_fit import in_units_of
 from corrsel._model.noise import NoiseModel
-from corrsel._prepare.prepared import Prepared, Response, prepare
+from corrsel._prepare.prepared import Prepared, prepare
+from corrsel._prepare.response import Response
 from corrsel._prepare.restore import Models, restore
 from corrsel._prepare.rows import make_folds
 from corrsel._prepare.spectrum import check_decomposable
@@ -28,7 +30,7 @@ from corrsel._propose.plan import Plan
 from corrsel._propose.ridge import adaptive_factors
 from corrsel._propose.solver import NO_BOUND, check_shape
 from corrsel._report.path import Path, warn_unconverged
-from corrsel._report.result import Selection
+from corrsel._report.result import Result, Selection
 from corrsel._support.runtime import Runtime
 from corrsel._support.types import Array, ColumnValues
 
@@ -61,6 +63,8 @@ PATH_PARAMETERS_DOC = f"""\
         Whether ``coef_`` is that of least squares on the selected variables, as are the models that
         BIC, EBIC and cross-validation judge. If False, the penalised coefficients are used, as
         they are for an elastic net whose given ``alpha`` leaves as many variables as samples.
+        For classes and survival times the refit is by likelihood, under a weak prior that keeps a
+        separated fit finite.
     max_features : int, optional
         The most variables in a model, covariates aside. By default ``n / log n``, or more where
         the data support it.
@@ -104,7 +108,7 @@ PATH_DOCS = {
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class PathRegression(Regressor):
+class PathSelector(WeighingSelector):
     """A subclass is only a way to make paths: it implements `_plan`."""
 
     penalty: str = field(default="lasso", kw_only=False)
@@ -127,14 +131,13 @@ class PathRegression(Regressor):
     def tuning_table(self) -> "pd.DataFrame":
         """Return the candidate models, one a row, with the ``chosen`` one marked.
 
-        ``n_selected`` leaves out the covariates, ``mse`` is the error on the training data, and
-        ``score`` is the criterion, for which lower is better. The default's is 1 - F1 between a
-        candidate and the most probable model.
+        ``n_selected`` leaves out the covariates, ``mse`` or ``deviance`` is the mean error on the
+        training data, and ``score`` is the criterion, for which lower is better. The default's is
+        1 - F1 between a candidate and the most probable model.
         """
         import pandas as pd
 
-        check_is_fitted(self)
-        return pd.DataFrame(self._tuning)
+        return self._by_class(lambda model: pd.DataFrame(model._tuning))
 
     def _plan(
         self, columns: Columns, prepared: Prepared, response: Response, runtime: Runtime
@@ -177,7 +180,7 @@ class PathRegression(Regressor):
     def _decomposes_in_full(self) -> bool:
         return self.penalty == "adaptive"
 
-    def _learns_noise(self, y: Array) -> bool:
+    def _learns_noise(self, y: Outcome) -> bool:
         """An alpha belongs to the textbook's loss, and BIC is there to repeat the sources."""
         return super()._learns_noise(y) and self.alpha is None and self.criterion != "bic"
 
@@ -199,7 +202,7 @@ class PathRegression(Regressor):
         values = path.values * (noise.tame.design.scales / scales)[entered]
         penalised, y = Models(path.starts, entered, values), noise.tame.response(model.y)
         self.alpha_ = float(candidates.alphas[choice.index])
-        self.path_ = Path(path.alphas, *restore(noise.tame, y, penalised), columns.labels)
+        self.path_ = Path.of(path.alphas, *restore(noise.tame, y, penalised), columns, model.y)
         self.criterion_, self.ebic_gamma_ = choice.criterion, choice.gamma
         self._tuning = choice.table(self._setting)
 
@@ -208,16 +211,18 @@ class PathRegression(Regressor):
         slopes[selected] = values / scales[selected]
         order = _order_of_entry(penalised, columns.count)
         priority, is_final = -np.nan_to_num(order, nan=np.inf), noise.is_plain or not self.refit
+        if model.reported is not model.y:  # selected by log odds, and reported in the units of y
+            slopes = in_units_of(np.asarray(model.reported), noise, slopes)
+            is_final = not self.refit
         evidence: dict[str, Any] = {"entry_order": order}
         if choice.probable is not None:
             evidence["in_best_model"] = np.isin(np.arange(columns.count), choice.probable)
         selection = Selection(selected, noise, evidence, priority, slopes if is_final else None)
         return self._record(choice, selection)
 
-    def _fit_prepared(self, columns: Columns, prepared: Prepared, y: Array) -> Self:
-        super()._fit_prepared(columns, prepared, y)
-        self.background_coef_ = self.result_.background.coef
-        return self
+    def _report(self, result: Result, selection: Selection) -> None:
+        super()._report(result, selection)
+        self.background_coef_ = result.background.coef
 
     def _propose(
         self, columns: Columns, prepared: Prepared, response: Response, bound: int, runtime: Runtime

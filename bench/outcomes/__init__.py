@@ -1,0 +1,1 @@
+"""Binary and survival outcomes: selection, null data, prediction and time, beside the peers."""
