@@ -1,7 +1,6 @@
 #include "prepare/design.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace corrsel {
 namespace {
@@ -17,12 +16,17 @@ auto survives(const Value& mean, const Value& spread, const Value& norm) {
   return norm > kConstant * abs(mean) + kCollinear * spread;
 }
 
+bool counts_up_to(const Indices& rows, Index end) {
+  Index next = 0;
+  return std::ranges::all_of(rows, [&](Index row) { return row == next++; }) && next == end;
+}
+
 }  // namespace
 
 Design::Design(const MatrixView& raw, Recipe recipe)
     : raw_(raw),
       recipe_(std::move(recipe)),
-      every_row_(std::ranges::equal(recipe_.rows, std::views::iota(Index{0}, raw.rows()))),
+      every_row_(counts_up_to(recipe_.rows, raw.rows())),
       centring_weights_(recipe_.multipliers.cwiseAbs2() / recipe_.multipliers.squaredNorm()),
       covariate_basis_(rows(), 0),
       means_(round_up(cols(), Panels::kWidth)),
