@@ -8,12 +8,12 @@
 
 #include <utility>
 
+#include "bindings/gil.hpp"
 #include "common/parallel.hpp"
 #include "common/types.hpp"
 
 namespace corrsel::bindings {
 
-namespace py = pybind11;
 using namespace py::literals;
 
 using IndexArray = py::array_t<Index, py::array::c_style | py::array::forcecast>;
@@ -65,7 +65,7 @@ auto monitored(const Work& work, const py::object& progress = py::none()) {
     if (enclosing) enclosing->check();
     const py::gil_scoped_acquire gil;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    if (reports) progress(finished);
+    if (reports && !call_python(progress, finished)) throw py::error_already_set();
   });
   const py::gil_scoped_release no_gil;
   if (EnclosingMonitor::current) EnclosingMonitor::current->check();

@@ -5,11 +5,13 @@ namespace {
 
 // Runs Python tasks on the core's threads. Unlike Python's own, they stop when Ctrl-C is pressed.
 void for_each(Index count, const py::function& task, Index threads, const py::object& progress) {
+  // Kept until the GIL is back, or a worker that dropped one would ask for it through pybind11.
+  std::vector<py::error_already_set> errors;
   const auto work = [&](Monitor& monitor) {
     parallel_for(count, threads, monitor, [&](Index i) {
       const py::gil_scoped_acquire gil;
       const EnclosingMonitor scope(monitor);
-      task(i);
+      if (!call_python(task, i)) throw errors.emplace_back();
     });
     return true;
   };
