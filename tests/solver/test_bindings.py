@@ -1,8 +1,14 @@
 """No call from Python can make the core read or write out of bounds."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
+from corrsel._input.data import read_data
+from corrsel._model.noise import Entry, NoiseModel
+from corrsel._model.supports import sampler_prior
+from corrsel._prepare.prepared import prepare
 from corrsel._support.native import core
 
 X = np.random.default_rng(0).standard_normal((10, 4))
@@ -58,9 +64,101 @@ CALLS = {
     "few flags": lambda: core.closest_columns(DESIGN, np.array([0]), ONES, 1),
     "order too high": lambda: core.partial_correlations(X, ONES, 4, 0.1, 10),
 }
+REFUSAL = r"must|need|range|another|more|too high|rules out|may not"
 
 
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 def test_refused(call):
-    with pytest.raises(ValueError, match=r"must|need|range|another|more|too high"):
+    with pytest.raises(ValueError, match=REFUSAL):
         call()
+
+
+MODEL = NoiseModel(prepare(read_data(X, None)), X[:, 0] + LABELS, learns=True)
+PRIOR = sampler_prior(MODEL, FACTORS, np.arange(4))
+
+
+def state(*terms, width=0, **entry):
+    return core.State(np.array(terms), Entry(**entry), width)
+
+
+# Each function, with valid arguments.
+VALID = {
+    "Noise": (partial(core.Noise, MODEL.plain.design), MODEL.options._asdict() | {"floor": 1e-8}),
+    "Prior": (
+        core.Prior,
+        {
+            "widths": ONES[:2],
+            "log_shared_widths": [-ONES[:2]] * 2,
+            "own_width": 0.1,
+            "profiles": np.ones((2, 4)),
+            "log_column_sets": -np.ones((2, 3)),
+            "log_row_sets": -ONES[:2],
+        },
+    ),
+    "climb": (MODEL.evidence.climb, {"prior": PRIOR, "state": state(0), "grow": True}),
+    "pull": (MODEL.evidence.pull, {"prior": PRIOR, "state": state(0)}),
+    "whiten_rows": (MODEL.evidence.whiten_rows, {"entry": Entry(), "values": X}),
+    "sample_posterior": (
+        partial(core.sample_posterior, MODEL.evidence),
+        {
+            "prior": PRIOR,
+            "rows": ROWS[:2],
+            "starts": [state(0, 4)],  # column 0 and row 0
+            "pairs": [state(1, 2)],
+            "tolerances": ONES[:1],
+            "seed": 0,
+            "threads": 1,
+            "progress": None,
+        },
+    ),
+    "grow_nests": (core.grow_nests, {"units": X, "probabilities": FACTORS, "draws": [[0], [3]]}),
+}
+BAD_STATES = [state(-1), state(14), state(0, 0), state(0, width=99), state(*range(4, 14))]
+BAD_STATES += [state(0, **{part: option}) for part in Entry._fields for option in (-1, 99)]
+# For an argument, values to put in its place, or functions that spoil the valid one.
+BY_ROW = [lambda values: values[1:], lambda values: values * np.nan]
+SPOILS = {
+    "Noise": {
+        "responses": [*BY_ROW, np.ones((10, 0))],
+        "multipliers": [*BY_ROW, np.ones((10, 99))],
+        "groups": [ROWS[1:], ROWS + 1, ROWS - 1],
+        "groupings": [ONES[:0], lambda values: values - 1],
+        "directions": [*BY_ROW, lambda values: values[:, 1:]],
+        "backgrounds": [*BY_ROW, lambda values: values[:, 1:]],
+        "log_priors": [lambda parts: [part[1:] for part in parts]],
+        "fixed": [*BY_ROW, np.eye(10)],
+        "dof": [0],
+        "floor": [0, 1],
+    },
+    "Prior": {
+        "widths": BY_ROW,
+        "log_shared_widths": [[ONES[:2], ONES[:1]]],
+        "own_width": [0, 1],
+        "profiles": BY_ROW,
+        "log_column_sets": [*BY_ROW, np.ones((2, 0))],
+        "log_row_sets": [ONES[:0]],
+    },
+    "climb": {"state": BAD_STATES},
+    "pull": {"state": BAD_STATES},
+    "whiten_rows": {"entry": [Entry(background=99)], "values": [X[1:]]},
+    "sample_posterior": {
+        "prior": [sampler_prior(MODEL, FACTORS, np.arange(3))],
+        "rows": [[0, 10], [-1, 0], [1, 0], [0, 0], [1]],
+        "starts": [[], *([each] for each in BAD_STATES)],
+        "pairs": [[state(1, 14)], [state(1, 13)]],
+        "tolerances": [ONES[:0]],
+    },
+    "grow_nests": {"probabilities": [ONES], "draws": [[], [[4]], [[-1]]]},
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "argument"), [(name, argument) for name in SPOILS for argument in SPOILS[name]]
+)
+def test_one_spoilt_argument_of_the_model_or_the_sampler_is_refused(name, argument):
+    function, valid = VALID[name]
+    function(*valid.values())
+    for spoil in SPOILS[name][argument]:
+        spoilt = valid | {argument: spoil(valid[argument]) if callable(spoil) else spoil}
+        with pytest.raises(ValueError, match=REFUSAL):
+            function(*spoilt.values())

@@ -46,25 +46,11 @@ def wide_problem():
     return X, rng.standard_normal(30), left
 
 
-def test_proposition_1_only_eta_changes_under_condition_1(wide_problem):
-    X, noise, left = wide_problem
-    kept = left[:, 15:]
-    assert condition_1_holds(X, kept)
-    projector = kept @ kept.T
-    *before, eta_before = lemma_1_terms(X, noise)
-    *after, eta_after = lemma_1_terms(projector @ X, projector @ noise)
-    assert_allclose(np.concatenate(after), np.concatenate(before))
-
-    basis = orth(X[:, :N_SIGNALS])
-    outside_signals = np.eye(30) - basis @ basis.T
-    assert_allclose(eta_after, X[:, N_SIGNALS:].T @ outside_signals @ projector @ noise / 30)
-    assert not np.allclose(eta_after, eta_before)
-
-
 @pytest.mark.parametrize(("first_kept", "unchanged"), [(15, True), (22, False)])
-def test_proposition_1_in_the_diagnostics(wide_problem, first_kept, unchanged):
+def test_proposition_1_only_eta_changes_under_condition_1(wide_problem, first_kept, unchanged):
     X, noise, left = wide_problem
     projector = left[:, first_kept:] @ left[:, first_kept:].T
+    assert condition_1_holds(X, left[:, first_kept:]) == unchanged
     coef, alpha = np.r_[SIGNS, np.zeros(55)], 0.1
     y = X @ coef + noise
     recovery = sign_recovery(projector @ X, projector @ y, coef, alpha, standardize=False)
@@ -77,6 +63,7 @@ def test_proposition_1_in_the_diagnostics(wide_problem, first_kept, unchanged):
     values = [irrepresentable_value(coef, X=data, standardize=False) for data in (X, projector @ X)]
     assert np.isclose(recovery.smallest_signed_coef, original.smallest_signed_coef) == unchanged
     assert np.isclose(*values) == unchanged
+    assert not np.isclose(recovery.largest_outside_gradient, original.largest_outside_gradient)
 
 
 def equicorrelated(size, correlation):
