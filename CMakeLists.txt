@@ -46,7 +46,8 @@ foreach(isa IN LISTS CORRSEL_ISAS)
   target_include_directories(core_${isa} PUBLIC cpp)
   target_link_libraries(core_${isa} PUBLIC Eigen3::Eigen Threads::Threads)
   # By default each of a product's buffers may take 128 KB of stack, which is all some threads have.
-  target_compile_definitions(core_${isa} PUBLIC EIGEN_MPL2_ONLY EIGEN_STACK_ALLOCATION_LIMIT=16384)
+  # Under AVX-512, Eigen itself needs 18 KB.
+  target_compile_definitions(core_${isa} PUBLIC EIGEN_MPL2_ONLY EIGEN_STACK_ALLOCATION_LIMIT=24576)
   target_compile_options(core_${isa} PUBLIC ${flags_all} ${flags_${isa}})
 
   pybind11_add_module(_core_${isa} ${binding_sources})
