@@ -8,7 +8,7 @@
 #include "family/gaussian.hpp"
 #include "machine.hpp"
 #include "nodewise/nodewise.hpp"
-#include "sampler/chain.hpp"
+#include "sampler/additions.hpp"
 #include "scoring/scorer.hpp"
 #include "shifting/greedy.hpp"
 #include "solver/check.hpp"
@@ -37,6 +37,20 @@ struct Data {
         lasso(design, Penalty::elastic_net(1, 0), factors, 1e-7) {}
 
   Gaussian gaussian() const { return {n, y}; }
+
+  NoiseOptions textbook_noise() const {
+    const Vector zero = Vector::Zero(1);
+    return {.responses = y.head(n),
+            .multipliers = Vector::Ones(n),
+            .groups = first(n),
+            .groupings = zero,
+            .directions = Matrix(n, 0),
+            .backgrounds = Matrix(0, 1),
+            .log_priors = {zero, zero, zero, zero},
+            .fixed = Vector::Constant(n, 1 / std::sqrt(n)),
+            .dof = n - 1,
+            .floor = 1e-8};
+  }
 
   Path solve(const Family& family) {
     const Grid grid{Vector::LinSpaced(100, 0, std::log(0.01)).array().exp(), true};
@@ -134,17 +148,24 @@ void nodewise(benchmark::State& state) {
 // readings of each member's correlations.
 void sampler_step(benchmark::State& state) {
   Data data(state);
-  Columns columns(data.design, data.y);
-  Support support(columns);
-  const Slab slab{Slab::Signs::kNone, 0.01, 0.01, 0};
-  support.assign(columns.get(first(kSignals)), Vector::Ones(kSignals), slab);
-  Additions additions(columns, data.n - 1);
-  const PerColumn prior_weights = PerColumn::Ones(columns.padded_size());
+  Noise noise(data.design, data.textbook_noise());
+  Columns columns(noise, {}, data.monitor);
+  constexpr double kRidge = 0.01;
+  Span model(columns.slots()), plain(columns.slots());
+  for (const Index term : first(kSignals)) {
+    model.add(columns.get({}, term), kRidge);
+    plain.add(columns.get({}, term), Prior::kDilutionRidge);
+  }
+  const PerSlot prior_weights = PerSlot::Ones(columns.slots());
+  Additions additions(columns, noise.dof());
+  additions.set_problem(columns.response_correlations({}), 0, prior_weights);
   for (auto _ : state) {
-    const Member member = support.members().front();
-    support.remove(0);
-    additions.weigh(support, prior_weights, 0);
-    support.add(member, 1);
+    const Member member = model.members().front();
+    model.remove(member->index);
+    plain.remove(member->index);
+    additions.weigh(model, plain, {{{kRidge, 0}, {kRidge, 0}}});
+    model.add(member, kRidge);
+    plain.add(member, Prior::kDilutionRidge);
   }
   const Index bytes = sizeof(float) * data.p * kSignals;
   report_bandwidth(state, 2 * bytes, bytes);
