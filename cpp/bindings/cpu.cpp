@@ -1,5 +1,6 @@
 // A module of its own, compiled for the baseline: it must load before any vector code may.
-#include <pybind11/pybind11.h>
+// It does without pybind11, which would take longer to compile than one function deserves.
+#include <Python.h>
 
 #if defined(CORRSEL_X86) && defined(_MSC_VER)
 #include <intrin.h>
@@ -28,6 +29,12 @@ int vector_level() {
 #endif
 }
 
+PyMethodDef methods[] = {
+    {"vector_level", [](PyObject*, PyObject*) { return PyLong_FromLong(vector_level()); },
+     METH_NOARGS},
+    {}};
+PyModuleDef definition{PyModuleDef_HEAD_INIT, "_cpu", nullptr, 0, methods};
+
 }  // namespace
 
-PYBIND11_MODULE(_cpu, module) { module.def("vector_level", &vector_level); }
+PyMODINIT_FUNC PyInit__cpu() { return PyModuleDef_Init(&definition); }
