@@ -21,7 +21,7 @@ X, y, _ = corrsel.datasets.make_independent(80, 300, 3, signal=2, noise=0.5)
 X[:, 9] = X[:, 0] + 0.01 * X[:, 9]
 y[7] += 30
 model = corrsel.SpikeSlabRegression().fit(X, y)
-print(sorted(sorted(group.indices.tolist()) for group in model.groups_), *model.noise_.outliers)
+print(sorted(sorted(group.indices) for group in model.groups_), *model.noise_.outliers)
 print(core.__name__)
 """
 
@@ -33,7 +33,9 @@ def run(isa):
 
 @pytest.mark.skipif(len(SUPPORTED) == 1, reason="this processor runs only the baseline")
 def test_all_give_the_same_supports():
-    outputs = [run(isa).stdout.splitlines() for isa in SUPPORTED]
+    runs = [run(isa) for isa in SUPPORTED]
+    assert not "".join(each.stderr for each in runs)
+    outputs = [each.stdout.splitlines() for each in runs]
     assert [lines[-1] for lines in outputs] == [f"corrsel._core_{isa}" for isa in SUPPORTED]
     assert all(lines[:-1] == outputs[0][:-1] for lines in outputs)
     assert outputs[0][-2] == "[[0, 9], [1], [2]] 7"
