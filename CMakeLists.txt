@@ -41,6 +41,7 @@ file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
 list(REMOVE_ITEM core_sources ${binding_sources})
 list(FILTER binding_sources EXCLUDE REGEX "/cpu.cpp$")
 
+# CORRSEL_FLAGS_<instruction set> adds to the flags of one variant.
 foreach(isa IN LISTS CORRSEL_ISAS)
   add_library(core_${isa} STATIC ${core_sources})
   target_include_directories(core_${isa} PUBLIC cpp)
@@ -48,7 +49,7 @@ foreach(isa IN LISTS CORRSEL_ISAS)
   # By default each of a product's buffers may take 128 KB of stack, which is all some threads have.
   # Under AVX-512, Eigen itself needs 18 KB.
   target_compile_definitions(core_${isa} PUBLIC EIGEN_MPL2_ONLY EIGEN_STACK_ALLOCATION_LIMIT=24576)
-  target_compile_options(core_${isa} PUBLIC ${flags_all} ${flags_${isa}})
+  target_compile_options(core_${isa} PUBLIC ${flags_all} ${flags_${isa}} ${CORRSEL_FLAGS_${isa}})
 
   pybind11_add_module(_core_${isa} ${binding_sources})
   target_link_libraries(_core_${isa} PRIVATE core_${isa})

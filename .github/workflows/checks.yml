@@ -12,9 +12,9 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    container:
+      image: python:3.11-bookworm # the oldest Python and compilers
+      options: --security-opt seccomp=unconfined # the sanitizers turn off address randomisation
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.11" # the oldest dependencies have no wheels for the latest Python
       - run: bash .ci/run

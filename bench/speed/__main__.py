@@ -37,7 +37,8 @@ def _parse_options() -> argparse.Namespace:
     )
     parser.add_argument("--publish", action="store_true", help="renew the tables of docs/speed.md")
     if parser.parse_args().quick:
-        parser.set_defaults(no_peers=True, inputs=["independent"], repeats=1, min_seconds=0)
+        solvers = ["corrsel", "corrsel-F"]
+        parser.set_defaults(solvers=solvers, inputs=["independent"], repeats=1, min_seconds=0)
     options = parser.parse_args()
     if options.repeats < 1:
         parser.error("--repeats must be at least 1")
