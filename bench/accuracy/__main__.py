@@ -14,8 +14,8 @@ from bench.accuracy.prediction import predict_all
 from bench.accuracy.selection import score_all
 from bench.tables import DOCS, publish, table
 
-_REPLICATES = 50
-_SPLITS = 5
+_REPLICATES = 20
+_SPLITS = 2
 _NAMES = [*METHODS, *EXTERNAL]
 
 

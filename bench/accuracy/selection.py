@@ -14,7 +14,7 @@ from corrsel._choose.decisions import by_fdr
 
 FDR = 0.1
 # These get only the first seeds.
-SLOW, SLOW_REPLICATES = {"millipede", "LassoCV", *VARIANTS} - {"MCP, EBIC, 1"}, 12
+SLOW, SLOW_REPLICATES = {"millipede", "LassoCV", *VARIANTS} - {"MCP, EBIC, 1"}, 5
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,9 @@ def choose(
         np.array([_mse(prepared.dense[:, row], values) for row in supports]),
         supports.sum(axis=1),
     )
-    best = supports[first_minimum(information(mse, sizes, values @ values, len(y)), sizes)]
+    best = supports[
+        first_minimum(information(pilot.model.response.misfits(mse, len(y)), sizes, len(y)), sizes)
+    ]
     if criterion == "bic":
         return best
     probable = most_probable(pilot, np.flatnonzero(supports.any(axis=0)), [np.flatnonzero(best)])

@@ -92,6 +92,12 @@ std::tuple<Vector, double, double> mode_of(Noise& noise, const Prior& prior, con
           evidence.log_joints()[scale]};
 }
 
+Vector working_of(Noise& noise, const Entry& entry) {
+  check_entry(noise, entry);
+  const Whitening& whitening = noise.whitening(entry);
+  return whitening.working * whitening.units[0];
+}
+
 Matrix whiten_rows(Noise& noise, const Entry& entry, Matrix values) {
   check_entry(noise, entry);
   require(values.rows() == noise.design().rows(), "need one value a row");
@@ -117,6 +123,7 @@ void bind_model(py::module_& module) {
       .def("climb", &climb_from)
       .def("pull", &pull_of)
       .def("mode", &mode_of)
+      .def("working_response", &working_of)
       .def("whiten_rows", &whiten_rows);
   module.def("log_symmetric_polynomials", &log_normalisers);
   module.attr("DILUTION_RIDGE") = Prior::kDilutionRidge;

@@ -13,6 +13,9 @@
 
 namespace corrsel {
 
+// The response for which that is exact in the empty model.
+Vector working_response(const Noise& noise, const Whitening& whitening);
+
 class Laplace {
  public:
   // `units` are the state's whitened terms over their `norms`.

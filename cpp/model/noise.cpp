@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "model/laplace.hpp"
+
 namespace corrsel {
 namespace {
 
@@ -65,7 +67,7 @@ Whitening Noise::make_whitening(const Entry& entry) {
     both << options_.fixed, options_.responses;
     return rotate(entry, decorrelate(entry, std::move(both)));
   });
-  Whitening result{entry, {}, Matrix(data.rows(), 0), {}, {}, {}, 0, {}};
+  Whitening result{entry, {}, Matrix(data.rows(), 0), {}, {}, {}, 0, {}, {}};
   if (entry[kBackground] > 0) {
     result.gains = (1 + options_.backgrounds.col(entry[kBackground]).array()).rsqrt();
   }
@@ -78,11 +80,18 @@ Whitening Noise::make_whitening(const Entry& entry) {
     result.fixed = qr.householderQ() * Matrix::Identity(data.rows(), fixed);
   }
   result.responses = finish(result, data.rightCols(scales));
+  if (family()) {
+    result.working = working_response(*this, result);
+    result.responses = whiten_values(result, result.working);
+  }
   result.units = result.responses.colwise().norm().cwiseMax(1e-150) / std::sqrt(1 - options_.floor);
   result.responses *= result.units.cwiseInverse().asDiagonal();
   result.log_joints = result.log_prior - log_determinant(entry) / 2 +
                       options_.log_priors[kScale].array() - dof() * result.units.array().log();
-  if (family()) result.pulled_response = pull_back(result, result.responses.col(0));
+  if (family()) {
+    result.working /= result.units[0];
+    result.pulled_response = pull_back(result, result.responses.col(0));
+  }
   return result;
 }
 

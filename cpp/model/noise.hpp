@@ -40,13 +40,14 @@ struct NoiseOptions {
 // Its values are in the basis U where there is a background, so that W is diagonal there.
 struct Whitening {
   Entry entry;
-  Vector gains;            // (I + H)^-½; empty without a background
-  Matrix fixed;            // an orthonormal basis of the whitened fixed terms
-  Matrix responses;        // of norm just under 1, by the noise floor
-  Vector units;            // their norms before that
-  Vector log_joints;       // by scale: log p(y, entry) under the empty model, for a Gaussian y
-  double log_prior;        // of the entry, with the restricted likelihood's term
-  Vector pulled_response;  // under a family: W'response
+  Vector gains;       // (I + H)^-½; empty without a background
+  Matrix fixed;       // an orthonormal basis of the whitened fixed terms
+  Matrix responses;   // of norm just under 1, by the noise floor
+  Vector units;       // their norms before that
+  Vector log_joints;  // by scale: log p(y, entry) under the empty model, for a Gaussian y
+  double log_prior;   // of the entry, with the restricted likelihood's term
+  // Under a family: the working response, in units of `units`, and W' times it whitened.
+  Vector working, pulled_response;
 };
 
 // The terms of a model are numbered as the columns of [X, I]: a wild row is a term like any other.
@@ -65,7 +66,7 @@ class Noise {
   const Family* family() const { return options_.family.get(); }
   double observations() const { return options_.observations; }
   double null_curvature() const { return null_curvature_; }
-  auto response() const { return options_.responses.col(0); }
+  auto first_response() const { return options_.responses.col(0); }
   // Of the groups' and the background's covariance, were their variances so many times larger.
   double log_determinant(const Entry& entry, double times = 1) const;
 

@@ -102,7 +102,7 @@ def test_awkward_responses():
     X, y = easy_problem(30, 8)
     model = corrsel.PCSimple()
     assert corrsel.fit_many(model, X, pd.DataFrame({"a": y, None: y}))["response"].hasnans
-    with pytest.raises(ValueError, match="Column 'id' of Y"):
+    with pytest.raises(ValueError, match="response 'id' of Y"):
         corrsel.fit_many(model, X, pd.DataFrame({"a": y, "id": "s"}))
     with pytest.raises(ValueError, match="response 'b' is known for 0"):
         corrsel.fit_many(model, X, pd.DataFrame({"a": y, "b": np.nan}))

@@ -15,8 +15,11 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import corrsel
 from helpers.estimators import ALL, each, easy_problem
 
+# The checks have no survival times to offer.
 DEFAULTS = [
-    getattr(corrsel, name)() for name in corrsel.__all__ if hasattr(getattr(corrsel, name), "fit")
+    getattr(corrsel, name)()
+    for name in corrsel.__all__
+    if hasattr(getattr(corrsel, name), "fit") and not name.endswith("Survival")
 ]
 EXCEPTIONS = {
     f"check_sample_weight_equivalence_on_{kind}_data": (

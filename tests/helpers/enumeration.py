@@ -21,9 +21,11 @@ from corrsel._support.native import core
 class Enumeration:
     """`states` has a row of booleans for each set of columns and wild rows, in that order."""
 
+    shares, powers = 1, priors.POWERS
+
     def __init__(self, X, y, weights=None, groups=None, covariates=None, noise="auto", rows=0):
         prepared = prepare(read_data(X, weights, groups), covariates)
-        self.model = model = NoiseModel(prepared, y, noise == "auto")
+        self.model = NoiseModel(prepared, y, noise == "auto")
         n, fixed = len(y), np.column_stack([np.ones(len(y)), X[:, covariates or []]])
         X = np.delete(X, covariates or [], axis=1)
         X = X - fixed @ np.linalg.lstsq(fixed, X, rcond=None)[0]
@@ -72,7 +74,10 @@ class Enumeration:
             covariance = root @ (np.eye(n) + leading * background @ leading.T) @ root.T
             yield (
                 entry,
-                sum(_log_option(i, len(part)) for part, i in zip(parts, entry, strict=True)),
+                sum(
+                    _log_option(i, len(part), self.shares)
+                    for part, i in zip(parts, entry, strict=True)
+                ),
                 covariance,
             )
 
@@ -114,7 +119,7 @@ class Enumeration:
         ridge = np.median(eigenvalues[eigenvalues > 1e-9]) / 10
         variances = 1 / np.diag(np.linalg.inv(correlations + ridge * np.eye(p))) - ridge
         sizes, total = np.array([len(s) for s in supports]), 0
-        for power, share in zip(priors.POWERS, priors.POWER_SHARES, strict=True):
+        for power, share in zip(self.powers, priors.POWER_SHARES, strict=True):
             profile = np.maximum((variances / variances.max()) ** power, priors.LOWEST_WEIGHT)
             products = np.array([profile[list(s)].prod() for s in supports])
             total += share * products / np.bincount(sizes, products)[sizes]
@@ -131,16 +136,14 @@ class Enumeration:
         )
 
 
-def _log_option(option, count):
-    return np.log((1 - priors.PLAIN_SHARE) / (count - 1) if option else priors.PLAIN_SHARE)
+def _log_option(option, count, shares=1):
+    plain = priors.PLAIN_SHARE**shares
+    return np.log((1 - plain) / (count - 1) if option else plain)
 
 
 def _log_rows(count, n):
-    return np.log(
-        (1 - priors.PLAIN_SHARE) / (count * (count + 1) * comb(n, count))
-        if count
-        else priors.PLAIN_SHARE
-    )
+    plain = priors.PLAIN_SHARE
+    return np.log((1 - plain) / (count * (count + 1) * comb(n, count)) if count else plain)
 
 
 def _log_widths(picks, widths, noise_width):

@@ -6,14 +6,15 @@ As in `enumeration`, the options and constants are corrsel's and the algebra is 
 from itertools import combinations, product
 
 import numpy as np
-from scipy.linalg import null_space
+from scipy.linalg import null_space, sqrtm
 from scipy.special import expit, logsumexp
 
 from corrsel._input.data import read_data
 from corrsel._input.outcomes import read_outcome
+from corrsel._model import priors
 from corrsel._model.families import noise_model
 from corrsel._prepare.prepared import prepare
-from helpers.enumeration import Enumeration, _log_rows, _log_widths
+from helpers.enumeration import Enumeration, _log_widths
 
 
 def likelihood(y, predictor):
@@ -43,6 +44,8 @@ def mode(y, columns, penalty):
 
 
 class LaplaceEnumeration(Enumeration):
+    shares, powers = priors.FAMILY_PARTS, (0, 0, 0)
+
     def __init__(self, X, y, groups=None, noise="auto", rows=0):
         data, family = read_data(X, None, groups), "binomial" if y.ndim == 1 else "cox"
         outcome, (n, p) = read_outcome(family, y, X, data), X.shape
@@ -58,7 +61,7 @@ class LaplaceEnumeration(Enumeration):
             [
                 log_prior
                 + log_supports[s]
-                + _log_rows(len(w), n)
+                - len(w) * np.log(n)
                 + self.log_evidence(s + w, covariance)
                 for s, w in sets
             ]
@@ -73,8 +76,10 @@ class LaplaceEnumeration(Enumeration):
         basis, ones = null_space(np.ones((1, n))), np.ones((n, 1))
         precision = basis @ np.linalg.solve(basis.T @ covariance @ basis, basis.T)
         terms, k = np.hstack([self.X, np.eye(n)])[:, list(members)], len(members)
-        # The related rows' effects smooth a multiple of the first residual, less the terms.
-        residual = -likelihood(y, mode(y, ones, np.eye(1) / 1e8)[2])[1]
+        # The related rows' effects smooth a multiple of the empty model's response, less the terms.
+        root = sqrtm(covariance - (1 - 1e-12) * np.eye(n)).real
+        empty = mode(y, np.hstack([root, ones]), np.diag([*np.full(n, self.unit), 1e-8]))[2]
+        residual = empty - likelihood(y, empty)[1] / self.unit
         effects = (basis @ basis.T - precision) @ np.column_stack([-terms, residual])
         spread = basis.T @ (covariance - np.eye(n)) @ basis
         penalty = np.eye(k + 2) / 1e8
@@ -95,7 +100,7 @@ class LaplaceEnumeration(Enumeration):
             volumes += np.linalg.slogdet(np.eye(n) + share * (covariance - np.eye(n)))[1]
             logs.append(-loss - (volumes + np.log(np.linalg.solve(covariance, ones).sum())) / 2)
         kinds = np.array(members) < p
-        priors = (
+        log_priors = (
             _log_widths(picks[:, k], model.widths, model.noise_width) for k in (kinds, ~kinds)
         )
-        return logsumexp(logs + sum(priors))
+        return logsumexp(logs + sum(log_priors))

@@ -72,7 +72,7 @@ def test_other_numbers_are_gaussian(y):
         ("binomial", [*TEXT[:-1], np.nan], {}, "1 missing .* row 29"),
         ("binomial", np.ma.array(CASES, mask=FOURTH), {}, "1 missing .* row 3"),
         ("binomial", CASES[1:], {}, "same number of rows"),
-        ("binomial", None, {}, "one column of labels"),
+        ("binomial", None, {}, "y is None"),
         ("binomial", CASES, {"strata": CASES}, "strata are for family='cox'"),
         ("gaussian", TEXT, {}, "family='binomial'"),
         ("gaussian", SURVIVAL, {}, "family='cox'"),

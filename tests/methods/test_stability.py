@@ -68,7 +68,7 @@ def test_false_selections_stay_within_the_tightest_bound():
 def test_each_half_is_prepared_afresh_and_stops_before_q():
     X, y, _ = datasets.make_autoregressive(41, 90)
     weights = np.random.default_rng(0).uniform(0.5, 2, 41)
-    halves = np.array(list(half_samples(prepare(read_data(X)), 10, Runtime())))
+    halves = np.array(list(half_samples(prepare(read_data(X)), X[:, 0], 10, Runtime())))
     assert all(len(np.union1d(a, b)) == 40 for a, b in halves.reshape(10, 2, 20))
     options = {"alphas": 199, "alpha_min_ratio": 1e-4, "max_features": 5, "penalty_factor": {3: 0}}
     paths = [fit_path(X[h], y[h], sample_weight=weights[h], **options) for h in halves]
@@ -156,5 +156,5 @@ def test_the_summary_shows_a_split_vote():
 def test_halves_keep_groups_and_repeats_together(given):
     X, groups = datasets.make_independent(63, 30)[0], np.arange(63) // 3
     data = read_data(X, groups=groups) if given else read_data(X[groups])
-    for half in half_samples(prepare(data), 5, Runtime()):
+    for half in half_samples(prepare(data), data.weights, 5, Runtime()):
         assert np.bincount(groups[half])[groups[half]].tolist() == [3] * 30

@@ -21,7 +21,6 @@ CONSTRAINT = core.Constraint(np.ones((3, 1)), False, 0.5)
 LABELS = ROWS % 2.0
 FAMILY = core.Family.binomial(RECIPE, LABELS)
 HALF = core.Recipe(ROWS[:5], ONES[:5], True, True)
-ADJUSTED = core.Design(X, core.Recipe(ROWS, ONES, True, True, [0]))
 
 
 def solve_paths(families, recipes):
@@ -52,9 +51,10 @@ CALLS = {
     "NaN time": lambda: core.Family.cox(RECIPE, ONES * np.nan, LABELS, ROWS),
     "event of 2": lambda: core.Family.cox(RECIPE, ONES, 2 * LABELS, ROWS),
     "few strata": lambda: core.Family.cox(RECIPE, ONES, LABELS, ROWS[1:]),
-    "short columns": lambda: FAMILY.expand(X[1:], FACTORS),
+    "short columns": lambda: FAMILY.hessian(X[1:], FACTORS),
+    "short predictor": lambda: FAMILY.evaluate(X[1:, 0]),
     "foreign family": lambda: core.refit(core.Design(X, HALF), FAMILY, ROWS[:1]),
-    "projected covariates": lambda: core.refit(ADJUSTED, FAMILY, ROWS[:1]),
+    "foreign covariates": lambda: FAMILY.given(core.Design(X, HALF)),
     "few families": lambda: solve_paths([FAMILY], [RECIPE, RECIPE]),
     "family of other rows": lambda: solve_paths([FAMILY], [HALF]),
     "node too high": lambda: core.nodewise_mse(DESIGN, np.array([4]), FACTORS, 0.5, 1, None),

@@ -64,5 +64,5 @@ def test_cox_agrees_with_coxph(name, weights, strata):
     empty, refit = core.refit(design, family, COLUMNS[:0]), core.refit(design, family, COLUMNS)
     assert_allclose(refit.values, coef, atol=1e-8)
     assert_allclose((empty.deviances - refit.deviances) * weights.sum(), likelihood_ratio)
-    hessian = family.expand(design.dense(), refit.values)[2] * weights.sum()
+    hessian = family.hessian(design.dense(), refit.values) * weights.sum()
     assert_allclose(np.sqrt(np.diag(np.linalg.inv(hessian))), errors)

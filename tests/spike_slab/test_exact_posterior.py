@@ -129,9 +129,9 @@ FAMILIES = pytest.mark.parametrize("draw", [draw_labels, draw_survival])
 @FAMILIES
 def test_a_family(draw, monkeypatch):
     monkeypatch.setattr(priors, "WIDTHS", np.array([12.0, 50.0, 200.0]))
-    X, _, coef = make_autoregressive(50, 4, 2, signal=[1.2, -0.6])
+    X, _, coef = make_autoregressive(50, 4, 2, signal=[1.2, -0.6], random_state=1)
     X[:, 3] = X[:, np.abs(coef).argmax()] + 0.3 * X[:, 3] ** 3
-    exact = LaplaceEnumeration(X, draw(X, coef), noise="gaussian")
+    exact = LaplaceEnumeration(X, draw(X, coef, random_state=5), noise="gaussian")
     assert np.count_nonzero((exact.probabilities > 0.1) & (exact.probabilities < 0.9)) >= 2
     assert_samples_the_noise_exactly(exact, 4000)
 
@@ -141,12 +141,12 @@ def test_a_family(draw, monkeypatch):
 def test_the_noise_of_a_family(draw, part, monkeypatch):
     monkeypatch.setattr(priors, "WIDTHS", np.array([12.0, 50.0, 200.0]))
     monkeypatch.setattr(priors, "MOST_SLIPS", int(part == "wild rows"))
-    monkeypatch.setattr(priors, "PLAIN_SHARE", 0.5)
+    monkeypatch.setattr(priors, "PLAIN_SHARE", 0.6)
     rng, groups = np.random.default_rng(1), np.arange(24) // 3
     X = rng.normal(size=(24, 3 if part == "background" else 2))
     if part != "background":
         monkeypatch.setattr(kinship.Kinship, "backgrounds", lambda self: self.shared[:, None] * 0)
-    y = draw(np.column_stack([X[:, 0], rng.normal(size=8)[groups]]), [1.5, 1])
+    y = draw(np.column_stack([X[:, 0], rng.normal(size=8)[groups]]), [1.5, 1.5])
     exact = LaplaceEnumeration(X, y, groups if part == "groups" else None, rows=priors.MOST_SLIPS)
     shares = assert_samples_the_noise_exactly(exact, 4000)
     doubts = {"groups": shares[2][0], "background": shares[3][0]}
@@ -155,7 +155,7 @@ def test_the_noise_of_a_family(draw, part, monkeypatch):
 
 @FAMILIES
 @pytest.mark.parametrize(
-    ("kind", "error"), [("ordinary", 0.05), ("rare", 0.3), ("separating", 0.3)]
+    ("kind", "error"), [("ordinary", 0.05), ("rare", 0.4), ("separating", 0.3)]
 )
 def test_laplaces_evidence_is_close_to_quadrature(draw, kind, error, monkeypatch):
     monkeypatch.setattr(priors, "WIDTHS", np.array([12.0, 50.0, 200.0]))

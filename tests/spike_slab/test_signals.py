@@ -140,7 +140,7 @@ def test_fit_many_gives_the_signals_of_each_response(study):
     table = fit_many(SpikeSlabRegression(), X, pd.DataFrame({"a": y, "b": 1.0}), signals=True)
     assert table.response.value_counts(sort=False).tolist() == [3, 0]
     assert_frame_equal(table.set_index("signal")[COLUMNS], model.signals(), check_index_type=False)
-    with pytest.raises(ValueError, match="SpikeSlabRegression, to give signals"):
+    with pytest.raises(ValueError, match="spike-and-slab estimator, to give signals"):
         fit_many(PenalizedRegression(), X, y[:, None], signals=True)
 
 

@@ -17,7 +17,13 @@ def by_expected_f1(posterior: Posterior) -> Indices:
     ranked, present = _contenders(posterior)
     sizes = np.diff(posterior.slopes.indptr)
     scores = 2 * present.cumsum(axis=1) / (sizes[:, None] + np.arange(1, len(ranked) + 1))
-    is_empty = np.mean(sizes == 0) >= 0.5 or not ranked.size
+    # Labels and times say too little to rule effects out, so there the empty set competes by F1.
+    bar = (
+        0.5
+        if isinstance(posterior.model.y, np.ndarray)
+        else min(scores.mean(axis=0).max(initial=0), 0.5)
+    )
+    is_empty = np.mean(sizes == 0) >= bar or not ranked.size
     return np.sort(ranked[: 0 if is_empty else 1 + scores.mean(axis=0).argmax()])
 
 

@@ -21,6 +21,7 @@ from corrsel._estimators.predictors import (
     Regressor,
 )
 from corrsel._input.columns import Columns
+from corrsel._input.outcomes import Classes
 from corrsel._input.parameters import check_integer, check_number
 from corrsel._model.noise import NoiseModel
 from corrsel._propose.sampler import Posterior, sample
@@ -97,7 +98,6 @@ class SpikeSlab(WeighingSelector):
         self.inclusion_probabilities_ = probabilities
         self.standard_errors_ = posterior.standard_errors[originals] / copies
         self.expected_false_ = float((1 - probabilities[selected]).sum())
-        self.spac_probability_ = float(np.mean(posterior.profiles > 0))
         self.coef_draws_ = posterior.slopes
         self.n_sweeps_ = posterior.sweeps
         self._signals = Signals.gather(columns, posterior)
@@ -110,6 +110,10 @@ class SpikeSlab(WeighingSelector):
             self._signals.single_effects(),
             posterior.mean_slopes(),
         )
+        if isinstance(model.reported, Classes):
+            # MacKay's (1992) factor, which stands for averaging the probabilities over the draws.
+            factor = 1 / np.sqrt(1 + np.pi * posterior.predictor_variance() / 8)
+            slopes, background = factor * slopes, factor * background
         evidence = {"lower": lower, "upper": upper, "averaged_coef": slopes + background}
         evidence |= {
             "probability": probabilities,
@@ -194,6 +198,7 @@ class SpikeSlabRegression(Regressor, SpikeSlab):
     def _report(self, result: Result, selection: Selection) -> None:
         super()._report(result, selection)
         posterior = cast(_Sampled, selection).posterior
+        self.spac_probability_ = float(np.mean(posterior.profiles > 0))
         self.sigma_draws_, self._intervals = posterior.sigmas, Intervals.gather(posterior, result)
 
 
@@ -203,7 +208,8 @@ class SpikeSlabClassifier(Classifier, SpikeSlab):
 
     {outcome}
 
-    Each model's evidence is Laplace's approximation.
+    Each model's evidence is Laplace's approximation. ``coef_`` is shrunk by the posterior's doubt,
+    so that probabilities are not overconfident; read effects from :meth:`signals`.
 
     The parameters and the other attributes are those of :class:`SpikeSlabRegression`.
     """

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
@@ -20,11 +20,11 @@ from corrsel._support.runtime import Runtime
 from corrsel._support.types import Array, Indices, Table
 
 
-def takes_classes(estimator: Any, y: Outcome) -> bool:
+def takes_classes(estimator: Any, y: Outcome, rows: Indices | None = None) -> bool:
     """Whether another library's estimator needs y as it is. If it does not say, y does."""
     if not isinstance(y, np.ndarray):
         return True
-    parts = _parts(estimator)
+    parts, y = _parts(estimator), y if rows is None else y[rows]
     models = [part for part in parts if isinstance(part, BaseEstimator)]
     tests = chi2, f_classif, mutual_info_classif
     if any(map(is_classifier, models)) or any(part is test for part in parts for test in tests):
@@ -55,8 +55,8 @@ def select_on_halves(
         return runtime.map("Half-samples", select, len(halves))
 
     is_adjusted = prepared.covariates.size or prepared.source is not None
-    given = y if isinstance(y, np.ndarray) else _structured(cast(Survival, y))
-    keeps_y = not is_adjusted or given is not y or takes_classes(estimator, given[prepared.rows])
+    given = _as_given(y)
+    keeps_y = not is_adjusted or takes_classes(estimator, y, prepared.rows)
     # A step that picks columns by name or position needs all of them, as the user has them.
     picks = any(isinstance(part, ColumnTransformer | Selector) for part in _parts(estimator))
 
@@ -77,9 +77,11 @@ def select_on_halves(
         return Parallel(runtime.threads)(tasks())
 
 
-def _structured(y: Survival) -> Table:
-    """As scikit-survival's estimators take it."""
-    return np.rec.fromarrays([y.event, y.time], names="event,time").view(np.ndarray)
+def _as_given(y: Outcome) -> Table:
+    """Survival times are as scikit-survival's estimators take them."""
+    if not isinstance(y, Survival):
+        return y
+    return np.array(list(zip(y.event, y.time, strict=True)), [("event", bool), ("time", float)])
 
 
 def _parts(estimator: Any) -> list[Any]:

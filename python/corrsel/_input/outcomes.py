@@ -79,7 +79,7 @@ def known_part(y: Table) -> tuple[Table, Mask]:
         y = pd.DataFrame({"time": np.asarray(y[fields[0]]), "event": np.asarray(y[fields[1]])})
     elif not is_pandas(y):
         y = np.asarray(y)
-    known = ~np.asarray(pd.isna(y)).reshape(len(y), -1).any(axis=1)
+    known = np.count_nonzero(np.asarray(pd.isna(y)).reshape(len(y), -1), axis=1) == 0
     return y[known], known
 
 

@@ -55,10 +55,13 @@ class Adjustment:
         y[model.given.rows] = self.scale.forward(model.values) * self.slope
         return y
 
-    @property
-    def values(self) -> Array:
-        """That on the rows in use, or a family's working response."""
-        return np.asarray(self.y)[self.model.given.rows] if self.entry.scale else self.model.values
+    def smoothed(self, background: int) -> Array:
+        """On the rows in use, what that option of the background is fitted to."""
+        model = self.model
+        if isinstance(self.y, np.ndarray):
+            return self.y[model.given.rows]
+        working = model.evidence.working_response(self.entry._replace(background=background))
+        return working / model.plain.multipliers(model.plain.rows)
 
     @cached_property
     def prepared(self) -> Prepared:

@@ -19,6 +19,7 @@ from corrsel._support.types import Array, Indices
 
 # Effects of related rows with this deviation already make a row's outcome that of its relatives.
 _WIDEST_RELATION = 10
+_RARE = 0.05  # of the rows, as for a rare variant
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +44,11 @@ class FamilyModel(NoiseModel):
 
     @cached_property
     def values(self) -> Array:
-        return self.working.values / self.plain.multipliers(self.plain.rows)
+        return self.working.values
 
     @cached_property
     def responses(self) -> Array:
-        values = self.working.values[:, None]
+        values = self.values[:, None]
         return values - self.fixed @ (self.fixed.T @ values)
 
     @cached_property
@@ -56,7 +57,19 @@ class FamilyModel(NoiseModel):
 
     @cached_property
     def overstated(self) -> Indices:
-        return np.empty(0, dtype=np.intp)
+        """Columns that are constant but for so few rows that only slips could get them selected.
+
+        Those are two rows, or as many as would be no surprise if all were of the rarer class.
+        """
+        given = self.given
+        if not self.is_flexible:
+            return np.empty(0, dtype=np.intp)
+        surprise = np.log(given.n / self._cases if isinstance(self.y, Classes) else given.n)
+        few = min(max(int(np.log(self.rivals) / surprise), 2), int(given.n * _RARE))
+        glance = given.X[given.rows[: 4 * few + 1]]  # which shows most columns to vary
+        usual = np.median(glance, axis=0)
+        columns = np.flatnonzero(((glance != usual).sum(axis=0) <= few) & given.is_eligible)
+        return columns[(given.X[np.ix_(given.rows, columns)] != usual[columns]).sum(axis=0) <= few]
 
     @cached_property
     def variances(self) -> list[Variance]:
@@ -66,22 +79,29 @@ class FamilyModel(NoiseModel):
         return self.plain.weights[self.plain.rows]
 
     @cached_property
+    def groups(self) -> Indices | None:
+        """Labels say too little to show a background over close rows, unless it is as sharp."""
+        known = super().groups
+        may_seek = known is None and self.is_flexible and not self.is_screened
+        return self.kinship.relatives() if may_seek else known
+
+    @cached_property
     def groupings(self) -> Array:
-        options = NoiseModel.groupings.func(self)
+        options = super().groupings
         return options[options <= self._widest_relation]
 
     @cached_property
     def backgrounds(self) -> Array:
-        options = NoiseModel.backgrounds.func(self)
+        options = super().backgrounds
         return options[:, options.sum(axis=0) <= self._widest_relation * self.given.n]
 
     @cached_property
     def log_row_sets(self) -> Array:
         """Most of the rarer class, or of the events, must stay."""
-        rarer = np.bincount(kinds_of_row(self.y)[self.given.rows], minlength=2)
-        count = rarer.min() if isinstance(self.y, Classes) else rarer[1]
-        most = min(int(priors.WILD_SHARE * count), priors.MOST_SLIPS) if self.is_flexible else 0
-        return priors.log_row_sets(self.given.n, most)
+        most = (
+            min(int(priors.WILD_SHARE * self._cases), priors.MOST_SLIPS) if self.is_flexible else 0
+        )
+        return priors.log_slip_sets(self.given.n, most)
 
     @cached_property
     def observations(self) -> float:
@@ -89,6 +109,12 @@ class FamilyModel(NoiseModel):
         given = self.given
         total = self.plain.weights[given.rows].sum() if self.reweighs else given.n
         return float(total * (1 - len(given.design.independent_covariates) / given.n))
+
+    @property
+    def most_columns(self) -> int:
+        return min(
+            super().most_columns, max(self._cases // priors.CASES_A_COLUMN, priors.MEDIAN_SIZE)
+        )
 
     @property
     def widths(self) -> Array:
@@ -102,11 +128,23 @@ class FamilyModel(NoiseModel):
 
     @cached_property
     def options(self) -> Options:
-        return NoiseModel.options.func(self)._replace(
+        options = super().options
+        related = [
+            priors.log_option_priors(len(logs), priors.FAMILY_PARTS)
+            for logs in options.log_priors[2:]
+        ]
+        return options._replace(
+            log_priors=options.log_priors[:2] + related,
             multipliers=np.ones((self.given.n, 1)),  # the weights are in the design
             family=self.working.family,
             observations=self.observations,
         )
+
+    @cached_property
+    def _cases(self) -> int:
+        """The number in the rarer class, or of events."""
+        counts = np.bincount(kinds_of_row(self.y)[self.given.rows], minlength=2)
+        return int(counts.min() if isinstance(self.y, Classes) else counts[1])
 
     @property
     def _information(self) -> float:

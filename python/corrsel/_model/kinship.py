@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
+from scipy.sparse.csgraph import connected_components
 
 from corrsel._prepare.prepared import Prepared, once_per_design
+from corrsel._prepare.rows import LARGEST_REPEAT
 from corrsel._prepare.spectrum import leading_directions
 from corrsel._support.types import Array, Indices
 
@@ -61,6 +63,24 @@ class Kinship:
         sizes = _STEP ** np.arange(2, np.log(10 * self.dof) / np.log(_STEP))
         options = np.column_stack([0 * values, related, np.outer((values / top) ** 2, sizes)])
         return options[:, (options / (1 + options)).sum(axis=0) <= self.distinct / 2]
+
+    def relatives(self) -> Indices | None:
+        """Numbers the rows so that close ones share a number, if that gives small sets.
+
+        Two are close if they are half as alike as the usual row and its nearest. Chance or common
+        factors then join most rows in one set, while siblings and repeats stand apart.
+        """
+        if len(self.directions) > _LARGEST_IN_FULL:
+            return None
+        points = (self.directions * np.sqrt(self.eigenvalues)).astype(np.float32)
+        points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-9
+        likeness = points @ points.T
+        np.fill_diagonal(likeness, 0)
+        is_close = likeness > np.median(likeness.max(axis=1)) / 2
+        if is_close.mean() > LARGEST_REPEAT:
+            return None
+        codes = connected_components(is_close, directed=False)[1].astype(np.intp)
+        return codes if np.bincount(codes).max() <= LARGEST_REPEAT * len(codes) else None
 
     def null_directions(self) -> Array:
         """Those in which wide data do not vary. They include the intercept and the covariates."""

@@ -143,6 +143,9 @@ def _family_background(noise: Adjustment, fit: LinearFit) -> LinearFit | None:
     if not option:
         return None
     slopes, gain, _ = modes[option]
-    left = gain * model.values - LinearFit(slopes, 0).predict(model.given.X)[model.given.rows]
+    left = (
+        gain * noise.smoothed(option)
+        - LinearFit(slopes, 0).predict(model.given.X)[model.given.rows]
+    )
     background = background_slopes(noise, np.outer(left, np.arange(count) == option))
     return complete(noise, slopes + background, model.y) - fit

@@ -90,6 +90,10 @@ class NoiseModel:
         return False
 
     @property
+    def most_columns(self) -> int:
+        return max(self.dof - 1, 1)
+
+    @property
     def widths(self) -> Array:
         return priors.WIDTHS
 

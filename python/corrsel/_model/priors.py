@@ -8,12 +8,17 @@ from corrsel._support.types import Array, Indices
 # Each part of the noise is the textbook's with this probability, which leaves the model that is
 # plain in all of the usual four parts about half of the prior.
 PLAIN_SHARE = 0.85
+# Under a family, related rows stand for this many parts, as the scale and variances cannot depart.
+FAMILY_PARTS = 3
 # Beyond a fifth of the rows, the wild ones are the shape of the noise, which a scale describes.
 WILD_SHARE = 0.2
 # A step of the sampler costs O(p * terms), and a sweep O(terms³).
 MOST_COLUMNS, MOST_WILD_ROWS = 500, 200
 # Under a family the wild rows are slips of the record. More of them are only a weaker effect.
 MOST_SLIPS = 10
+# A case or an event says a few bits, and naming one column among many takes ten. Larger models
+# could only mimic a background.
+CASES_A_COLUMN = 4
 
 # The median number of variables. The law's tail is so heavy that hundreds stay plausible.
 MEDIAN_SIZE = 4
@@ -39,13 +44,16 @@ LEAST_USUAL_PIVOT = 0.25
 # presumption, and has most of the prior. The last parts columns whose variances differ by a third.
 POWERS = (0, 4, 16)
 POWER_SHARES = (0.75, 0.1, 0.15)
+# At least this share of the columns has the full weight. Or one unpredictable signal would make the
+# presumption certain, and lend the few next in line a high probability that no data gave them.
+FAVOURED_SHARE = 0.05
 LOWEST_WEIGHT = 1e-8  # keeps every column within reach of float32
 
 
-def log_option_priors(count: int) -> Array:
-    """For one part of the noise, whose first option is the textbook's."""
-    others = np.full(count - 1, (1 - PLAIN_SHARE) / max(count - 1, 1))
-    return np.log(np.append(PLAIN_SHARE, others))
+def log_option_priors(count: int, parts: int = 1) -> Array:
+    """For one part of the noise, whose first option is the textbook's. It may stand for more."""
+    plain = PLAIN_SHARE**parts
+    return np.log(np.append(plain, np.full(count - 1, (1 - plain) / max(count - 1, 1))))
 
 
 def log_shared_widths(widths: Array, noise_width: float) -> Array:
@@ -77,6 +85,11 @@ def log_row_sets(n: int, most: int) -> Array:
     sizes = np.arange(most + 1)
     some = np.log(1 - PLAIN_SHARE) + log_size_prior(sizes[:-1], median=1)
     return np.append(np.log(PLAIN_SHARE), some) - log_choose(n, sizes)
+
+
+def log_slip_sets(n: int, most: int) -> Array:
+    """Under a family, a study is expected to have one slip. So it is cheaper than a column."""
+    return -np.arange(most + 1) * np.log(n)
 
 
 def log_choose(total: int, sizes: Indices) -> Array:

@@ -9,7 +9,7 @@ from corrsel._support.types import Array, Indices
 
 
 def largest_size(model: NoiseModel) -> int:
-    return min(len(model.allowed), max(model.dof - 1, 1), priors.MOST_COLUMNS)
+    return min(len(model.allowed), model.most_columns, priors.MOST_COLUMNS)
 
 
 def search_prior(model: NoiseModel, variances: Array | None = None) -> core.Prior:
@@ -20,7 +20,7 @@ def search_prior(model: NoiseModel, variances: Array | None = None) -> core.Prio
     if variances is None:
         return _tables(model, weights, credit[None] - priors.log_choose(model.rivals, sizes))
     profiles = _profiles(model, variances) * weights
-    return _tables(model, profiles, _log_sets(model, profiles, credit[: largest_size(model) + 1]))
+    return _tables(model, profiles, _log_sets(model, profiles, credit[: priors.MOST_COLUMNS + 1]))
 
 
 def sampler_prior(model: NoiseModel, variances: Array, columns: Indices) -> core.Prior:
@@ -50,7 +50,8 @@ def _log_usual_dilution(model: NoiseModel, largest: int) -> Array:
 
 
 def _profiles(model: NoiseModel, variances: Array) -> Array:
-    relative = np.minimum(variances / variances[model.given.eligible].max(), 1)
+    ordered = np.sort(variances[model.given.eligible])
+    relative = np.minimum(variances / ordered[-1 - int(priors.FAVOURED_SHARE * len(ordered))], 1)
     return np.maximum(relative ** np.array(priors.POWERS)[:, None], priors.LOWEST_WEIGHT)
 
 

@@ -45,7 +45,7 @@ class Response:
 
     def misfits(self, deviances: Array, n: int) -> Array:
         """Minus twice the log likelihood, up to a constant. Exact fits tie."""
-        floor = max(core.EXACT_FIT * (self.values @ self.values), np.finfo(float).tiny)
+        floor = max(core.EXACT_FIT * float(self.values @ self.values), float(np.finfo(float).tiny))
         return n * np.log(np.maximum(deviances, floor))
 
     def score_variances(self, deviances: Array) -> Array:

@@ -15,7 +15,7 @@ from corrsel._support.types import Indices
 
 # Equal rows that make up more than this share are a common value, as non-carriers are, and not one
 # subject measured again.
-_LARGEST_REPEAT = 1 / 8
+LARGEST_REPEAT = 1 / 8
 
 
 def group_codes(prepared: Prepared) -> Indices:
@@ -45,7 +45,7 @@ def find_repeats(prepared: Prepared) -> Indices | None:
     if len(set(keys)) == prepared.n:
         return None
     codes = pd.factorize(np.array(keys))[0]
-    return codes if np.bincount(codes).max() <= max(_LARGEST_REPEAT * prepared.n, 2) else None
+    return codes if np.bincount(codes).max() <= max(LARGEST_REPEAT * prepared.n, 2) else None
 
 
 def split_units(prepared: Prepared) -> Indices:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from corrsel._model import priors
 from corrsel._model.adjustment import Adjustment
 from corrsel._model.criteria import best_support, usual_count
 from corrsel._model.noise import Entry, NoiseModel
@@ -82,6 +83,8 @@ class Pilot:
 
     def climb(self, start: Summit, grow: bool = True) -> Summit:
         """Unless it may `grow`, the summit has only columns of the start."""
+        if self.variances is not None:  # whose prior is tabulated only so far
+            start = replace(start, columns=start.columns[: priors.MOST_COLUMNS])
         state, log_posterior = self.model.evidence.climb(self.prior, start.state, grow)
         terms, p = state.terms, self.model.given.X.shape[1]
         noise = Adjustment(self.model, Entry(*state.entry), terms[terms >= p] - p)

@@ -1,8 +1,10 @@
 """Estimates of the diagonal of the precision matrix: one over each column's residual variance."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corrsel._model.kinship import find_kinship
 from corrsel._prepare.partners import near_originals, without_near_copies
@@ -72,7 +74,7 @@ def rough_variances(prepared: Prepared) -> Array:
     return variances
 
 
-def _ridge_minima(rotated: Array, squares: Array) -> Array:
+def _ridge_minima(rotated: NDArray[np.floating[Any]], squares: Array) -> Array:
     """From U'X and the squared singular values."""
     ridge = np.median(squares[squares > 1e-7 * squares[0]]) / 10
     leverage = np.einsum("k,kj,kj->j", 1 / (squares + ridge), rotated, rotated)

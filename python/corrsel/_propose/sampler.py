@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -41,7 +42,7 @@ class Posterior:
     means: csr_array  # the slopes' posterior means, given the draw's model
     slopes: csr_array
     sigmas: Array
-    gains: Array  # a background smooths this times the noise's values, less the members
+    gains: Array  # a background smooths this times its response, less the members
     entries: Indices
     profiles: Indices
     sweeps: int  # of each chain
@@ -72,8 +73,20 @@ class Posterior:
         shares = np.eye(model.backgrounds.shape[1])[options] / count
         used, rows = np.unique(self.means.indices), model.given.rows
         fitted = model.given.X[np.ix_(rows, used)] @ (self.means[:, used].T @ shares)
-        residuals = np.outer(noise.values, self.gains @ shares) - fitted
+        residuals = -fitted
+        for option in np.unique(options).tolist():
+            residuals[:, option] += self.gains @ shares[:, option] * noise.smoothed(option)
         return slopes, background_slopes(noise, residuals - residuals[noise.is_tame].mean(axis=0))
+
+    def predictor_variance(self) -> float:
+        """The doubt about a row's linear predictor, on average, under a family."""
+        model, draws = cast(FamilyModel, self.model), self.slopes[:: 1 + len(self.entries) // 200]
+        used, design = np.unique(draws.indices), model.plain.design
+        fitted = draws[:, used] @ (design.columns(used) * design.scales[used]).T
+        # What the data leave of the background's variance, and all that of a new group.
+        unknown = (model.backgrounds / (1 + model.backgrounds)).sum(axis=0) / model.given.n
+        related = unknown[self.entries[:, -1]] + model.groupings[self.entries[:, -2]]
+        return float(fitted.var(axis=0).sum() + related.mean() / (model.working.curvature or 1))
 
     def examples(self, count: int) -> list[Summit]:
         """Models from across the run."""
@@ -107,10 +120,13 @@ def _run_chains(
 ) -> Posterior:
     suspects = starts.suspect_rows(model, leads.starts)
     view = View.of(model, columns, suspects, leads.starts[0].noise.entry)
+    # Labels and times could not overrule SPAC's presumption where it rests on a few columns.
+    is_family = isinstance(model, FamilyModel)
+    variances = np.ones(model.given.X.shape[1]) if is_family else rough_variances(model.plain)
     with runtime.progress("Chains", core.CHAINS * (1 + len(tolerances))) as progress:
         samples = core.sample_posterior(
             view.noise(),
-            sampler_prior(model, rough_variances(model.plain), view.columns),
+            sampler_prior(model, variances, view.columns),
             view.suspects,
             [view.state(start) for start in leads.starts],
             [view.state(Summit(pair, Adjustment(model))) for pair in leads.pairs],

@@ -39,8 +39,8 @@ class Noise:
     lost_dof : int
         The degrees of freedom lost to resampled rows, or to covariates regressed out beforehand.
     overstated : list
-        Under a y that is mostly one value, the columns set aside as their tie to it rests on so few
-        rows that chance explains it.
+        Under classes, survival times or a y that is mostly one value, the columns set aside as
+        their tie to it rests on so few rows that chance or a slip explains it.
     fitted, residuals : ndarray
         On that scale, in about the units of y, for each row with a positive weight. For classes
         and survival times: the linear predictor, and the cases or events less those expected.
@@ -133,8 +133,8 @@ class Noise:
             ),
             (
                 self.overstated,
-                "y mostly one value",
-                "As y is mostly one value, columns that rest on too few rows were set aside: "
+                f"{len(self.overstated)} thin column(s) set aside",
+                "Columns whose tie to y could rest only on a few rows were set aside: "
                 f"{abridge(self.overstated)}.",
             ),
         ]
