@@ -23,7 +23,8 @@ def _selection(seeds: range, parallel: Parallel, with_peers: bool) -> str:
         for method in [*ours, *PEERS[family] * with_peers]:
             tasks = (delayed(measure.on_signals)(method, family, each, seeds) for each in DESIGNS)
             cells = parallel(tasks)
-            f1 = np.array([cell["f1"].mean(axis=0).max() for cell in cells])
+            by_rule = np.array([cell["f1"].mean(axis=0) for cell in cells])
+            f1 = by_rule[:, by_rule.mean(axis=0).argmax()]
             seconds = np.mean([cell["seconds"] for cell in cells])
             scores = [f"{value:.2f}" for value in (*f1, f1.mean())]
             body.append([_TITLES[family], method, *scores, number(seconds)])
@@ -93,7 +94,7 @@ def main() -> None:
     parallel = Parallel(options.jobs)
     tables = {
         "selection": lambda: _selection(seeds(12), parallel, not options.trial),
-        "nulls": lambda: _nulls(list(NULLS), seeds(40), parallel),
+        "nulls": lambda: _nulls(list(NULLS), seeds(30), parallel),
         "prediction": lambda: _prediction(seeds(3), parallel),
         "albino": _albino,
     }

@@ -4,10 +4,12 @@
 
 arguments <- commandArgs(trailingOnly = TRUE)
 family <- arguments[2]
-suppressMessages(loadNamespace(arguments[1]))
+invisible(suppressMessages(loadNamespace(arguments[1])))
 
 glmnet <- function(X, y, new) {
-  fit <- suppressWarnings(glmnet::cv.glmnet(X, y, family = family))
+  # On more rows the end of its usual Cox grid takes minutes, and holds only larger models.
+  last <- if (family == "cox" && nrow(X) > 200) 0.1 else 0.01
+  fit <- suppressWarnings(glmnet::cv.glmnet(X, y, family = family, lambda.min.ratio = last))
   if (nrow(new) > 0) return(predict(fit, new, s = "lambda.min"))
   sapply(c("lambda.min", "lambda.1se"), function(s) tail(as.numeric(coef(fit, s = s)), ncol(X)) != 0)
 }

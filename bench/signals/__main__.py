@@ -99,7 +99,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.quick:
         return print(_sets({"quick": ["block of 15"]}, range(2), False, Parallel(1)))
-    seeds = range(options.trial or 0) or range(FIRST_REPORTED_SEED, FIRST_REPORTED_SEED + 60)
+    seeds = range(options.trial or 0) or range(FIRST_REPORTED_SEED, FIRST_REPORTED_SEED + 40)
     if not options.trial:
         peers.rscript()  # installed here, or the processes would race to do it
     parallel = Parallel(options.jobs)

@@ -106,7 +106,7 @@ def test_awkward_responses():
         corrsel.fit_many(model, X, pd.DataFrame({"a": y, "id": "s"}))
     with pytest.raises(ValueError, match="response 'b' is known for 0"):
         corrsel.fit_many(model, X, pd.DataFrame({"a": y, "b": np.nan}))
-    with pytest.raises(ValueError, match=r"Y has 30 NaN or infinite.*column 'b'\. Correct"):
+    with pytest.raises(ValueError, match=r"response 'b' of Y: y has 30 infinite.*\. Correct"):
         corrsel.fit_many(model, X, pd.DataFrame({"a": y, "b": np.inf}))
     with pytest.raises(ValueError, match="n_jobs must be"):
         corrsel.fit_many(model, X, y[:, None], n_jobs="all")

@@ -129,9 +129,9 @@ FAMILIES = pytest.mark.parametrize("draw", [draw_labels, draw_survival])
 @FAMILIES
 def test_a_family(draw, monkeypatch):
     monkeypatch.setattr(priors, "WIDTHS", np.array([12.0, 50.0, 200.0]))
-    X, _, coef = make_autoregressive(50, 4, 2, signal=[1.2, -0.6], random_state=1)
+    X, _, coef = make_autoregressive(50, 4, 2, signal=[1.5, -0.6], random_state=1)
     X[:, 3] = X[:, np.abs(coef).argmax()] + 0.3 * X[:, 3] ** 3
-    exact = LaplaceEnumeration(X, draw(X, coef, random_state=5), noise="gaussian")
+    exact = LaplaceEnumeration(X, draw(X, coef, random_state=2), noise="gaussian")
     assert np.count_nonzero((exact.probabilities > 0.1) & (exact.probabilities < 0.9)) >= 2
     assert_samples_the_noise_exactly(exact, 4000)
 

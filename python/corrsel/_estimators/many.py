@@ -132,6 +132,11 @@ def _read_responses(
                 f"The response {label!r} is known for {count} sample(s); at least 2 are needed. "
                 "Drop it from Y."
             )
+        if y.ndim == 1 and y.dtype.kind == "f" and (count := np.isinf(np.asarray(y)).sum()):
+            raise ValueError(
+                f"In the response {label!r} of Y: y has {count} infinite value(s). Correct them, "
+                "or mark them as missing with NaN."
+            )
         try:
             responses.append(_Response(known, estimator._read_y(y, None, rows)))
         except ValueError as error:
