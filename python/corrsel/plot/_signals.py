@@ -131,7 +131,7 @@ def effects(
     name_rows(ax, map(_label, shown))
     outcome = "y" if model.noise_.is_in_units_of_y else model.noise_.scale
     step = "standard deviation" if standardize else "unit"
-    ax.set_xlabel(f"Change in {outcome} for a {step} of the lead,\nwith 95% interval")
+    ax.set_xlabel(f"Change in {outcome} for a {step}\nof the lead, with 95% interval")
     cut = f"top {len(shown)} of {len(groups)} signals" * (len(shown) < len(groups))
     add_note(ax, cut if groups else "no signal")
     return ax
