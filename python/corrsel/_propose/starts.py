@@ -38,11 +38,18 @@ def find_leads(model: NoiseModel) -> Leads:
     for noise in dict.fromkeys([best.noise, best.noise.without_background()]):
         others = Pilot(model, "mcp"), Pilot(model, "lasso", rough_variances(model.plain))
         starts += [pilot.path_start(noise) for pilot in others]
-    starts = [replace(start, columns=start.columns[: largest_size(model)]) for start in starts]
+    starts = [_within_limit(start) for start in starts]
     if isinstance(model, FamilyModel):  # whose steps through a large model are dear
-        starts = [start if start.log_posterior else lasso.climb(start) for start in starts]
+        starts = [
+            start if start.log_posterior else _within_limit(lasso.climb(start)) for start in starts
+        ]
     distinct = {start.terms.tobytes(): start for start in starts}
     return Leads(list(distinct.values()), pairs)
+
+
+def _within_limit(start: Summit) -> Summit:
+    """A path or a climb may reach a size that the sampler's prior rules out."""
+    return replace(start, columns=start.columns[: largest_size(start.noise.model)])
 
 
 def _opposed_pairs(summit: Summit) -> Indices:
