@@ -3,7 +3,8 @@
 Estimators are dataclasses, so that a parameter is declared once and inherited.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from inspect import cleandoc
 from textwrap import dedent
@@ -206,8 +207,11 @@ class Selector(SelectorMixin, BaseEstimator):
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)  # an earlier fit may have had another kind of outcome
         if isinstance(y, Classes) and len(y.labels) > 2:
+            # A generator of splits can be neither copied nor read twice.
+            lists = {name: list(v) for name, v in vars(self).items() if isinstance(v, Iterator)}
+            template = copy(self).set_params(**lists)
             self.estimators_: list[Self] = [
-                clone(self)._fit_prepared(columns, prepared, each) for each in y.against_rest()
+                clone(template)._fit_prepared(columns, prepared, each) for each in y.against_rest()
             ]
             stack_classes(self)
         else:

@@ -108,6 +108,8 @@ def fit_many(
     distinct = keys.is_unique and not keys.hasnans
     response = pd.Categorical.from_codes(owners, keys) if distinct else keys[owners]
     table.insert(0, "response", response)
+    if "class" in table:  # which would be last if the first response had two classes
+        table.insert(2, "class", table.pop("class"))
     table["n"] = counts[owners]
     return table
 
@@ -161,7 +163,7 @@ def _split(Y: Table) -> tuple[list[Any], list[Table]]:
 
 
 def _signals(model: SpikeSlab) -> "pd.DataFrame":
-    return model.signals(fdr=model.fdr).assign(noise=model.noise_.brief)
+    return model._by_class(lambda part: part.signals(fdr=part.fdr).assign(noise=part.noise_.brief))
 
 
 @dataclass(frozen=True)

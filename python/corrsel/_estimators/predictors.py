@@ -11,7 +11,7 @@ from sklearn.metrics import accuracy_score, r2_score
 from corrsel._estimators.base import WeighingSelector
 from corrsel._input.data import check_rows
 from corrsel._input.frames import is_pandas
-from corrsel._input.outcomes import Classes, Outcome, read_strata, two_values
+from corrsel._input.outcomes import Classes, Outcome, read_strata, read_true_classes, two_values
 from corrsel._input.parameters import as_numbers
 from corrsel._prepare.prepared import Prepared
 from corrsel._report.result import Result, Selection
@@ -40,8 +40,9 @@ class Regressor(RegressorMixin, WeighingSelector):
     def score(self, X: Table, y: Table, sample_weight: Table = None) -> float:
         """Return the R² of the predictions."""
         predictions = self.predict(X)
-        check_rows("y", y, np.asarray(y).shape, X, (len(predictions), self.n_features_in_))
-        return r2_score(y, predictions, sample_weight=sample_weight)
+        shape = len(predictions), self.n_features_in_
+        check_rows("y", y, np.asarray(y).shape, X, shape)
+        return r2_score(y, predictions, sample_weight=_aligned(sample_weight, X, shape))
 
     def _as_classes(self, prepared: Prepared, y: Outcome) -> Classes | None:
         return two_values(y, prepared.rows) if self._learns_noise(y) else None
@@ -74,9 +75,9 @@ class Classifier(ClassifierMixin, WeighingSelector):
     def score(self, X: Table, y: Table, sample_weight: Table = None) -> float:
         """Return the share of rows whose class is predicted."""
         predictions = self.predict(X)
-        check_rows("y", y, np.asarray(y).shape, X, (len(predictions), self.n_features_in_))
-        codes = [np.equal.outer(np.ravel(each), self.classes_) for each in (y, predictions)]
-        return accuracy_score(*codes, sample_weight=sample_weight)
+        shape = len(predictions), self.n_features_in_
+        codes = [read_true_classes(each, self.classes_, X, shape) for each in (y, predictions)]
+        return accuracy_score(*codes, sample_weight=_aligned(sample_weight, X, shape))
 
     def _family(self, y: Table) -> str:
         return "binomial"
@@ -131,7 +132,7 @@ class CoxModel(WeighingSelector):
         values = self._read_new(X)
         risks, baseline = self.result_.whole_fit.predict(values), self._baseline
         points = baseline.times if times is None else as_numbers("times", times, "[0, inf]")
-        codes = read_strata(strata, baseline.labels, len(risks))
+        codes = read_strata(strata, baseline.labels, X, (len(risks), self.n_features_in_))
         curves = baseline.survival(risks, codes, points)
         return pd.DataFrame(
             curves, X.index if is_pandas(X) else None, pd.Index(points, name="time")
@@ -147,3 +148,9 @@ class CoxModel(WeighingSelector):
     def _report(self, result: Result, selection: Selection) -> None:
         super()._report(result, selection)
         self.coef_, self._baseline = result.fit.coef, Baseline.of(selection.noise, result.whole_fit)
+
+
+def _aligned(weights: Table, X: Table, shape: tuple[int, int]) -> Table:
+    if is_pandas(weights):
+        check_rows("sample_weight", weights, weights.shape, X, shape)
+    return weights

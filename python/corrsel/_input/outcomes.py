@@ -76,9 +76,10 @@ def known_part(y: Table) -> tuple[Table, Mask]:
     import pandas as pd
 
     if fields := _survival_fields(y):
-        y = pd.DataFrame({"time": np.asarray(y[fields[0]]), "event": np.asarray(y[fields[1]])})
-    elif not is_pandas(y):
-        y = np.asarray(y)
+        parts = {"time": np.asarray(y[fields[0]]), "event": np.asarray(y[fields[1]])}
+        y = pd.DataFrame(parts, y.index if is_pandas(y) else None)
+    elif not (is_pandas(y) or _is_categorical(y)):
+        y = _as_array(y)
     known = np.count_nonzero(np.asarray(pd.isna(y)).reshape(len(y), -1), axis=1) == 0
     return y[known], known
 
@@ -110,23 +111,20 @@ def read_outcome(family: str, y: Table, X: Table, data: Data, strata: Table = No
 
 def read_classes(y: Table, X: Table, data: Data) -> Classes:
     """Two or more classes, among the rows that have weight."""
-    labels, codes = _read_labels("y", y, X, data)
-    present = np.unique(codes[data.weights > 0])
-    if len(present) > max(_USUAL_CLASSES, len(codes) / 5) or (
-        len(present) > 2 and labels.dtype.kind == "f" and (labels % 1).any()
+    labels, codes = _labels_in_use("y", y, X, data)
+    if len(labels) > max(_USUAL_CLASSES, len(codes) / 5) or (
+        len(labels) > 2 and labels.dtype.kind == "f" and (labels % 1).any()
     ):
         raise ValueError(
-            f"Unknown label type: y has {len(present)} distinct values, {_listed(labels)}, so it "
+            f"Unknown label type: y has {len(labels)} distinct values, {_listed(labels)}, so it "
             "looks continuous or like the rows' names. Numbers need a ...Regression estimator."
         )
-    if len(present) < 2:
+    if len(labels) < 2:
         raise ValueError(
-            f"y has only one class, {_listed(labels[present])}{_among(data)}. At least two are "
+            f"y has only one class, {_listed(labels)}{_among(data)}. At least two are "
             "needed: check how the rows were chosen."
         )
-    renumbered = np.full(len(labels), -1)
-    renumbered[present] = np.arange(len(present))
-    return Classes(labels[present], renumbered[codes])
+    return Classes(labels, codes)
 
 
 def read_survival(y: Table, X: Table, data: Data, strata: Table = None) -> Survival:
@@ -142,21 +140,39 @@ def read_survival(y: Table, X: Table, data: Data, strata: Table = None) -> Survi
     time, event = _read_time(y[fields[0]]), _read_event(y[fields[1]], X, data)
     if strata is None:
         return Survival(time, event, np.zeros(len(time), dtype=np.intp))
-    labels, codes = _read_labels("strata", strata, X, data)
-    return Survival(time, event, codes, labels)
+    labels, codes = _labels_in_use("strata", strata, X, data)
+    return Survival(time, event, codes.clip(0), labels)  # a row of no weight may be in any
 
 
-def read_strata(strata: Table, labels: NDArray[Any] | None, count: int) -> Indices:
+def read_strata(
+    strata: Table, labels: NDArray[Any] | None, X: Table, shape: tuple[int, int]
+) -> Indices:
     """The places of new rows' strata among those that were fitted."""
-    import pandas as pd
-
     if labels is None and strata is None:
-        return np.zeros(count, dtype=np.intp)
-    if labels is None or np.shape(strata) != (count,):
+        return np.zeros(shape[0], dtype=np.intp)
+    if labels is None or strata is None:
         raise ValueError("strata must give each row a label if fit had strata, and else be None.")
-    codes = pd.Index(labels).get_indexer(np.asarray(strata))
+    codes = _places_among(labels, "strata", strata, X, shape)
     _refuse_rows("strata", codes < 0, strata, "label(s) not seen in fit", "They have no baseline.")
     return codes
+
+
+def read_true_classes(y: Table, labels: NDArray[Any], X: Table, shape: tuple[int, int]) -> Indices:
+    """The places of new rows' classes among those that were fitted; -1 for any other class."""
+    codes = _places_among(labels, "y", y, X, shape)
+    if codes.max() < 0:
+        raise ValueError(
+            f"y has none of the classes that were fitted: {_listed(labels)}. Code it as in fit."
+        )
+    return codes
+
+
+def _places_among(
+    fitted: NDArray[Any], name: str, table: Table, X: Table, shape: tuple[int, int]
+) -> Indices:
+    labels, codes = _read_labels(name, table, X, shape)
+    places = {label: place for place, label in enumerate(fitted.tolist())}
+    return np.array([places.get(label, -1) for label in labels.tolist()], dtype=np.intp)[codes]
 
 
 def _read_time(column: Table) -> Array:
@@ -172,7 +188,7 @@ def _read_time(column: Table) -> Array:
 
 
 def _read_event(column: Table, X: Table, data: Data) -> Mask:
-    labels, codes = _read_labels("The event in y", column, X, data)
+    labels, codes = _read_labels("The event in y", column, X, data.shape)
     if not set(labels.tolist()) <= {0, 1}:
         raise ValueError(
             "The event in y must be 1 or True for an event, and 0 or False for a censored time; "
@@ -187,16 +203,25 @@ def _read_event(column: Table, X: Table, data: Data) -> Mask:
     return event
 
 
-def _read_labels(name: str, table: Table, X: Table, data: Data) -> tuple[NDArray[Any], Indices]:
+def _labels_in_use(name: str, table: Table, X: Table, data: Data) -> tuple[NDArray[Any], Indices]:
+    """Those of the rows that have weight, and each row's place among them, or else -1."""
+    labels, codes = _read_labels(name, table, X, data.shape)
+    present = np.unique(codes[data.weights > 0])
+    renumbered = np.full(len(labels), -1)
+    renumbered[present] = np.arange(len(present))
+    return labels[present], renumbered[codes]
+
+
+def _read_labels(
+    name: str, table: Table, X: Table, shape: tuple[int, int]
+) -> tuple[NDArray[Any], Indices]:
     import pandas as pd
 
     column = table.squeeze(axis=1) if is_pandas(table) and table.ndim == 2 else table
-    values = np.asarray(column)
-    if values.dtype.kind in "US" and not isinstance(column, np.ndarray):
-        values = np.asarray(column, dtype=object)  # in a list, one string turns NaN into text
+    values = _as_array(column)
     if values.ndim == 0 or values.size != len(values) or values.dtype.names:
         raise ValueError(f"{name} must be one column of labels; got shape {values.shape}.")
-    check_rows(name, table, values.shape, X, data.shape)
+    check_rows(name, table, values.shape, X, shape)
     labels, codes = _encode(pd.Categorical(column) if _is_categorical(column) else values.ravel())
     if labels.dtype.kind == "c":
         raise ValueError(f"Complex data not supported: {name} must hold labels.")
@@ -205,6 +230,13 @@ def _read_labels(name: str, table: Table, X: Table, data: Data) -> tuple[NDArray
         missing |= np.isin(codes, np.flatnonzero(np.isinf(labels)))
     _refuse_rows(name, missing, table, "missing value(s) (NaN or inf)", "Drop those rows.")
     return labels, codes
+
+
+def _as_array(column: Table) -> NDArray[Any]:
+    values = np.asarray(column)
+    if values.dtype.kind in "US" and not isinstance(column, np.ndarray):
+        return np.asarray(column, dtype=object)  # in a list, one string turns NaN into text
+    return values
 
 
 def _encode(values: Any) -> tuple[NDArray[Any], Indices]:
