@@ -72,7 +72,7 @@ def _albino() -> str:
         for row in signals.itertuples()
     ]
     chromosomes = ", ".join(markers["chromosome"].unique())
-    note = f"Its {len(markers)} selected markers lie on these chromosomes: {chromosomes}."
+    note = f"The chromosomes of the selected markers: {chromosomes}."
     return table(["Lead", "Chromosome", "Mb", "Size", "Probability"], body) + f"\n\n{note}"
 
 

@@ -55,7 +55,9 @@ def on_signals(method: str, family: str, design: str, seeds: range) -> dict[str,
             effect = np.sign(X[:, members[0]] @ X[:, members]) @ coef[members]
             is_true = bool(coef[members].any())
             sets.update(
-                sets=1, true=is_true, covered=is_true and group.lower <= effect <= group.upper
+                sets=1,
+                true=int(is_true),
+                covered=int(is_true and group.lower <= effect <= group.upper),
             )
     f1 = [
         [corrsel.metrics.f1(coef, rule > 0) for rule in rules]

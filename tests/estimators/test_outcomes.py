@@ -80,7 +80,7 @@ def test_a_text_covariate_takes_its_stand_ins_effect(estimator, y):
     frame = (
         pd.DataFrame(X)
         .add_prefix("g")
-        .assign(site=np.digitize(X[:, 2], np.arange(-4, 5) / 3).astype(str))
+        .assign(site=np.digitize(X[:, 2], np.arange(-3, 4) / 3).astype(str))
     )
     model = fit(
         estimator, frame.assign(g2=frame["site"].astype(int) + X[:, 9] / 10), y, covariates="site"
@@ -112,7 +112,7 @@ def test_screening_and_every_figure(y):
     [
         np.where(LABELS, "tumour", "normal").tolist(),
         LABELS == 1,
-        pd.Categorical.from_codes(LABELS, ["well", "ill"]),
+        pd.Categorical.from_codes(LABELS, ["control", "patient"]),
         pl.Series(np.where(LABELS, "y", "n")),
         0.5 + 7 * LABELS,
     ],
@@ -201,7 +201,8 @@ def test_each_of_three_classes_has_its_signature(estimator):
 
 
 def test_roc_auc_as_a_score():
-    assert cross_val_score(CLASSIFIERS["lasso"], X, LABELS, scoring="roc_auc", cv=2).min() > 0.85
+    labels = pd.Series(pd.Categorical.from_codes(LABELS, ["well", "ill"]))  # not in sorted order
+    assert cross_val_score(CLASSIFIERS["lasso"], X, labels, scoring="roc_auc", cv=2).min() > 0.85
 
 
 @pytest.mark.parametrize("name", ["PenalizedRegression", "GCSRegression", "SpikeSlabRegression"])
@@ -225,6 +226,7 @@ def test_a_regression_selects_for_two_values_by_their_odds(name):
         (corrsel.PenalizedClassifier(), X[:, 0], "Regression"),
         (corrsel.PenalizedClassifier(), np.ones(200), "only one class"),
         (corrsel.GCSSurvival(), TIMES.assign(event=False), "no events"),
+        (corrsel.GCSSurvival(), TIMES.assign(start=0), "late entry"),
         (corrsel.GCSSurvival(), TIMES.assign(time=-1), "negative time"),
         (corrsel.StabilitySelection(), TIMES.assign(event=1 + TIMES["event"]), "which code"),
     ],
@@ -294,3 +296,24 @@ def test_many_outcomes_each_on_its_own_rows():
 def test_probabilities_follow_from_the_coefficients():
     model = fit(CLASSIFIERS["spike-slab"], X, LABELS)
     assert_allclose(model.predict_proba(X)[:, 1], expit(X @ model.coef_[0] + model.intercept_))
+
+
+def test_a_marker_that_all_but_is_a_two_valued_y_has_an_effect_near_its_contrast():
+    marker = (X[:80, 0] > 0) * 1.0
+    y = np.where(np.arange(80) < 3, 1 - marker, marker)
+    signal = corrsel.SpikeSlabRegression().fit(np.column_stack([marker, X[:80, 1:]]), y).groups_[0]
+    contrast = y[marker == 1].mean() - y[marker == 0].mean()
+    assert signal.effect == pytest.approx(contrast, rel=0.15)
+    assert signal.lower < contrast < signal.upper
+
+
+@pytest.mark.parametrize("criterion", ["evidence", "cv"])
+def test_few_columns_are_not_all_selected(criterion):
+    sizes = []
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        data = rng.normal(size=(60, 12))
+        y = draw_survival(data[:, :3], [1, -1, 1], random_state=rng)
+        sizes.append(len(selected(COX_MODELS["lasso"], data, y, criterion=criterion)))
+    assert 3 <= np.mean(sizes) < 5
+    assert max(sizes) < 10

@@ -30,7 +30,7 @@ def coefficients(y, family):
         CASES[:, None],
         pd.Series(CASES, dtype="boolean"),
         pd.DataFrame({"status": TEXT}),
-        pd.Series(pd.Categorical.from_codes(2 * CASES, ["well", "unused", "ill"])),
+        pd.Series(pd.Categorical.from_codes(2 * CASES, ["control", "unused", "patient"])),
         pl.Series(TEXT),
     ],
 )

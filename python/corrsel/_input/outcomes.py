@@ -19,7 +19,7 @@ _LISTED = 5  # values in a message: enough to recognise a coding
 
 @dataclass(frozen=True)
 class Classes:
-    """Labels in sorted order, or that of their categories. Of two, the second is the case."""
+    """Labels in sorted order, as scikit-learn's scorers presume. Of two, the second is the case."""
 
     labels: NDArray[Any]
     codes: Indices  # for each row; -1 for a label that only rows of no weight have
@@ -136,6 +136,11 @@ def read_survival(y: Table, X: Table, data: Data, strata: Table = None) -> Survi
             "scikit-survival's structured array; got "
             + (f"the columns {_listed(names)}." if names else f"a {type(y).__name__}.")
         )
+    if entries := {"start", "entry"} & set(_field_names(y) or []):
+        raise ValueError(
+            f"y has a column {entries.pop()!r}, but late entry is not supported. If every time "
+            "counts from the start of the risk, pass y[['time', 'event']]."
+        )
     check_rows("y", y, y.shape, X, data.shape)
     time, event = _read_time(y[fields[0]]), _read_event(y[fields[1]], X, data)
     if strata is None:
@@ -215,14 +220,13 @@ def _labels_in_use(name: str, table: Table, X: Table, data: Data) -> tuple[NDArr
 def _read_labels(
     name: str, table: Table, X: Table, shape: tuple[int, int]
 ) -> tuple[NDArray[Any], Indices]:
-    import pandas as pd
 
     column = table.squeeze(axis=1) if is_pandas(table) and table.ndim == 2 else table
     values = _as_array(column)
     if values.ndim == 0 or values.size != len(values) or values.dtype.names:
         raise ValueError(f"{name} must be one column of labels; got shape {values.shape}.")
     check_rows(name, table, values.shape, X, shape)
-    labels, codes = _encode(pd.Categorical(column) if _is_categorical(column) else values.ravel())
+    labels, codes = _encode(values.ravel())
     if labels.dtype.kind == "c":
         raise ValueError(f"Complex data not supported: {name} must hold labels.")
     missing = (codes < 0) | np.ma.getmask(table).ravel()

@@ -1,5 +1,6 @@
 """Each row's share of a likelihood, for rows that a model was not fitted to."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -14,8 +15,12 @@ def row_deviances(y: Outcome, predictors: Array, rows: Indices, weights: Array) 
         return (y[rows, None] - predictors) ** 2
     if isinstance(y, Classes):
         return 2 * np.logaddexp(0, np.where(y.codes[rows, None] == 1, -predictors, predictors))
-    relative = weights[rows] / weights[rows].mean()
-    return 2 * y.event[rows, None] * (log_risk_totals(y, predictors, rows, relative) - predictors)
+    relative, events = weights[rows] / weights[rows].mean(), y.event[rows, None]
+    totals = log_risk_totals(y, predictors, rows, relative)
+    # A row also answers for the events that it was expected to have, or a high risk would be free.
+    backward = replace(y, time=-y.time)
+    hazards = log_risk_totals(backward, np.where(events, -totals, -np.inf), rows, relative)
+    return 2 * (events * (totals - predictors) + np.exp(predictors + hazards))
 
 
 def log_risk_totals(y: Survival, predictors: Array, rows: Indices, weights: Array) -> Array:

@@ -15,12 +15,18 @@ def largest_size(model: NoiseModel) -> int:
 def search_prior(model: NoiseModel, variances: Array | None = None) -> core.Prior:
     """For the search for one model. Given residual `variances`, SPAC's presumption may hold."""
     sizes = np.arange(min(len(model.allowed), max(model.dof - 1, 1)) + 1)
-    credit = priors.log_size_credit(sizes, model.dof, model.rivals)
+    counts = priors.log_choose(model.rivals, sizes)
+    # Among few columns the larger sets are few, and would outweigh their own subsets.
+    log_sets = np.minimum.accumulate(
+        priors.log_size_credit(sizes, model.dof, model.rivals) - counts
+    )
     weights = np.isfinite(model.factors)[None] * 1.0
     if variances is None:
-        return _tables(model, weights, credit[None] - priors.log_choose(model.rivals, sizes))
+        return _tables(model, weights, log_sets[None])
     profiles = _profiles(model, variances) * weights
-    return _tables(model, profiles, _log_sets(model, profiles, credit[: priors.MOST_COLUMNS + 1]))
+    return _tables(
+        model, profiles, _log_sets(model, profiles, (log_sets + counts)[: priors.MOST_COLUMNS + 1])
+    )
 
 
 def sampler_prior(model: NoiseModel, variances: Array, columns: Indices) -> core.Prior:

@@ -83,10 +83,11 @@ class Posterior:
         model, draws = cast(FamilyModel, self.model), self.slopes[:: 1 + len(self.entries) // 200]
         used, design = np.unique(draws.indices), model.plain.design
         fitted = draws[:, used] @ (design.columns(used) * design.scales[used]).T
-        # What the data leave of the background's variance, and all that of a new group.
-        unknown = (model.backgrounds / (1 + model.backgrounds)).sum(axis=0) / model.given.n
-        related = unknown[self.entries[:, -1]] + model.groupings[self.entries[:, -2]]
-        return float(fitted.var(axis=0).sum() + related.mean() / (model.working.curvature or 1))
+        # Doubt about the size of the whole predictor moves no row across even odds.
+        mean = fitted.mean(axis=0)
+        across = fitted.var(axis=0).sum() - (fitted @ mean).var() / (mean @ mean or 1)
+        new_group = model.groupings[self.entries[:, -2]].mean() / (model.working.curvature or 1)
+        return float(across + new_group)
 
     def examples(self, count: int) -> list[Summit]:
         """Models from across the run."""
@@ -149,31 +150,37 @@ def _read(model: NoiseModel, view: View, samples: core.Samples) -> Posterior:
     owners, is_column = np.repeat(np.arange(len(entries)), np.diff(samples.starts)), terms < seen
     wild_rows = view.rows[terms[~is_column] - seen]
     gains = _scale_slopes(model, entries[:, 0], owners[~is_column], wild_rows)
-    sigmas, response_gains = samples.sigmas * gains * np.sqrt(model.given.n), samples.response_gains
-    if isinstance(model, FamilyModel) and model.numbers is not None:
-        # A change in the log odds moves the mean of y by the curvature.
-        step, curvatures = (
-            np.ptp(model.numbers[model.given.rows]),
-            samples.curvatures * model.working.curvature,
-        )
-        gains, sigmas = step * curvatures, step * np.sqrt(curvatures)
-        response_gains = response_gains * gains
     owners, members, design = owners[is_column], view.columns[terms[is_column]], model.plain.design
     units = gains[owners] / (design.norms * design.scales)[members]
     means, slopes = (
         csr_array((values[is_column] * units, (owners, members)), shape=(len(entries), p))
         for values in (samples.means, samples.coefficients)
     )
-    draws = (
-        means,
-        slopes,
-        sigmas,
-        response_gains,
-        entries,
-        samples.profiles,
+    sigmas = samples.sigmas * gains * np.sqrt(model.given.n)
+    draws = means, slopes, sigmas, samples.response_gains, entries, samples.profiles
+    sweeps = samples.rounds * core.SWEEPS_PER_ROUND
+    posterior = Posterior(model, probabilities, errors, wild, *draws, sweeps)
+    if isinstance(model, FamilyModel) and model.numbers is not None:
+        return _in_units_of(model.numbers, posterior, samples.curvatures * model.working.curvature)
+    return posterior
+
+
+def _in_units_of(y: Array, posterior: Posterior, curvatures: Array) -> Posterior:
+    """Each draw's log odds, times the factor by which they best fit a y of two values.
+
+    Among related rows that would be confounded, and the likelihood's curvature stands for it.
+    """
+    plain, used = posterior.model.plain, np.unique(posterior.means.indices)
+    fitted = posterior.means[:, used] @ (plain.design.columns(used) * plain.design.scales[used]).T
+    step, squares = np.ptp(y[plain.rows]), (fitted**2).sum(axis=1)
+    is_plain = (squares > 0) & ~posterior.entries.any(axis=1)
+    gains = np.divide(fitted @ plain.response(y).values, squares, step * curvatures, where=is_plain)
+    means, slopes = (
+        csr_array(each * gains[:, None]) for each in (posterior.means, posterior.slopes)
     )
-    return Posterior(
-        model, probabilities, errors, wild, *draws, samples.rounds * core.SWEEPS_PER_ROUND
+    sigmas = step * np.sqrt(curvatures)
+    return replace(
+        posterior, means=means, slopes=slopes, sigmas=sigmas, gains=posterior.gains * gains
     )
 
 
