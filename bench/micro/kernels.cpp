@@ -127,7 +127,7 @@ void scorer(benchmark::State& state) {
   Data data(state);
   const Path path = data.solve(data.gaussian());
   for (auto _ : state) {
-    benchmark::DoNotOptimize(score_path(data.design, data.gaussian(), path, true, data.monitor));
+    benchmark::DoNotOptimize(score_path(data.design, data.gaussian(), path, true, 0, data.monitor));
   }
   report_arithmetic<double>(state, 2.0 * data.n * path.indices.size());
 }
