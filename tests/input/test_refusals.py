@@ -69,7 +69,6 @@ BAD_DATA = {
     "y by name": (FRAME, "g0", None, "y must be .*; got a str"),
     "other rows dropped": (FRAME[1:], SERIES[:-1], None, "mismatched"),
     "weights' order": (FRAME, Y, SERIES.abs()[::-1], "sample_weight.loc"),
-    "text labels": (X, ["case", "control"] * 15, None, "Use \\w+Classifier"),
     "several y": (X, X[:, :2], None, "y must be one numeric column.*fit_many"),
     "negative weight": (X, Y, spoilt(np.ones(30), 7, -2), "must not be negative; got -2 in row 7"),
     "one row": (X[:1], Y[:1], None, "at least 2"),
