@@ -1,14 +1,13 @@
 """Run the defaults on data that break the textbook's noise, and renew docs/noise.md."""
 
-import argparse
 from itertools import product
 
 import numpy as np
 from joblib import Parallel, delayed
 
-from bench.accuracy.designs import FIRST_REPORTED_SEED
 from bench.noise import measure, nulls
-from bench.tables import publish, table
+from bench.pages import Page
+from bench.tables import table
 
 
 def _nulls(cases: dict[str, list], seeds: range, parallel: Parallel) -> str:
@@ -60,35 +59,20 @@ def _mice(seeds: range, parallel: Parallel) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m bench.noise", description=__doc__)
-    parts = ("nulls", "spoilt", "mice")
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--jobs", type=int, default=-1, help="processes (default: all cores)")
-    parser.add_argument(
-        "--trial", type=int, metavar="N", help="only print, for N development seeds"
-    )
-    parser.add_argument("--quick", action="store_true", help="one small case")
-    options = parser.parse_args()
+    options = Page.parse("noise", __doc__, ("nulls", "spoilt", "mice"))
     if options.quick:
         return print(_nulls({"quick": [nulls.covariates_regressed_out]}, range(2), Parallel(1)))
-
-    def seeds(count: int) -> range:
-        reported = range(FIRST_REPORTED_SEED, FIRST_REPORTED_SEED + count)
-        return range(options.trial) if options.trial else reported
 
     parallel = Parallel(options.jobs)
     cases = {"developed on": nulls.DEVELOPED} | (
         {} if options.trial else {"held out": nulls.HELD_OUT}
     )
     tables = {
-        "nulls": lambda: _nulls(cases, seeds(100), parallel),
-        "spoilt": lambda: _spoilt(seeds(20), parallel),
-        "mice": lambda: _mice(seeds(20), parallel),
+        "nulls": lambda: _nulls(cases, options.seeds(100), parallel),
+        "spoilt": lambda: _spoilt(options.seeds(20), parallel),
+        "mice": lambda: _mice(options.seeds(20), parallel),
     }
-    for part in options.parts:
-        print(text := tables[part](), flush=True)
-        if not options.trial:
-            publish("noise", part, text)
+    options.renew(tables)
 
 
 if __name__ == "__main__":

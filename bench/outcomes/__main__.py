@@ -1,18 +1,17 @@
 """Measure the classifiers and the survival estimators, and renew docs/outcomes.md."""
 
-import argparse
 from collections import Counter
 from itertools import product
 
 import numpy as np
 from joblib import Parallel, delayed
 
-from bench.accuracy.designs import FIRST_REPORTED_SEED
 from bench.accuracy.methods import SLAB
 from bench.outcomes import measure
 from bench.outcomes.designs import DESIGNS, NULLS
 from bench.outcomes.external import PEERS
-from bench.tables import number, publish, table
+from bench.pages import Page
+from bench.tables import number, table
 
 _TITLES = {"binomial": "Labels", "cox": "Survival"}
 
@@ -77,31 +76,18 @@ def _albino() -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m bench.outcomes", description=__doc__)
-    parts = ("selection", "nulls", "prediction", "albino")
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--jobs", type=int, default=-1, help="processes (default: all cores)")
-    parser.add_argument("--trial", type=int, metavar="N", help="only print, for N other seeds")
-    parser.add_argument("--quick", action="store_true", help="one small case")
-    options = parser.parse_args()
+    options = Page.parse("outcomes", __doc__, ("selection", "nulls", "prediction", "albino"))
     if options.quick:
         return print(_nulls(["two ancestries"], range(1), Parallel(1)))
 
-    def seeds(count: int) -> range:
-        reported = range(FIRST_REPORTED_SEED, FIRST_REPORTED_SEED + count)
-        return range(options.trial) if options.trial else reported
-
     parallel = Parallel(options.jobs)
     tables = {
-        "selection": lambda: _selection(seeds(12), parallel, not options.trial),
-        "nulls": lambda: _nulls(list(NULLS), seeds(30), parallel),
-        "prediction": lambda: _prediction(seeds(3), parallel),
+        "selection": lambda: _selection(options.seeds(12), parallel, not options.trial),
+        "nulls": lambda: _nulls(list(NULLS), options.seeds(30), parallel),
+        "prediction": lambda: _prediction(options.seeds(3), parallel),
         "albino": _albino,
     }
-    for part in options.parts:
-        print(text := tables[part](), flush=True)
-        if not options.trial:
-            publish("outcomes", part, text)
+    options.renew(tables)
 
 
 if __name__ == "__main__":

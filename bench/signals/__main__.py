@@ -1,16 +1,15 @@
 """Check credible sets, intervals and Monte Carlo errors, and renew docs/signals.md."""
 
-import argparse
 from collections import Counter
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from bench import peers
-from bench.accuracy.designs import FIRST_REPORTED_SEED
+from bench.pages import Page
 from bench.signals import measure
 from bench.signals.designs import BLOCKS, FAMILIES
-from bench.tables import publish, table
+from bench.tables import table
 
 
 def _totals(
@@ -88,18 +87,10 @@ def _errors(seeds: range, parallel: Parallel) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m bench.signals", description=__doc__)
-    parts = ("sets", "hard", "errors")
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--jobs", type=int, default=-1, help="processes (default: all cores)")
-    parser.add_argument(
-        "--trial", type=int, metavar="N", help="only print, for N development seeds"
-    )
-    parser.add_argument("--quick", action="store_true", help="one small design, with no R")
-    options = parser.parse_args()
+    options = Page.parse("signals", __doc__, ("sets", "hard", "errors"))
     if options.quick:
         return print(_sets({"quick": ["block of 15"]}, range(2), False, Parallel(1)))
-    seeds = range(options.trial or 0) or range(FIRST_REPORTED_SEED, FIRST_REPORTED_SEED + 40)
+    seeds = options.seeds(40)
     if not options.trial:
         peers.rscript()  # installed here, or the processes would race to do it
     parallel = Parallel(options.jobs)
@@ -108,10 +99,7 @@ def main() -> None:
         "hard": lambda: _hard_cases(seeds, parallel),
         "errors": lambda: _errors(seeds, parallel),
     }
-    for part in options.parts:
-        print(text := tables[part](), flush=True)
-        if not options.trial:
-            publish("signals", part, text)
+    options.renew(tables)
 
 
 if __name__ == "__main__":

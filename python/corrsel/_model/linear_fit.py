@@ -9,6 +9,7 @@ from corrsel._input.outcomes import Outcome
 from corrsel._model.adjustment import Adjustment
 from corrsel._model.priors import log_option_priors
 from corrsel._model.supports import search_prior
+from corrsel._prepare.columns import scaled_columns
 from corrsel._prepare.restore import Models, restore
 from corrsel._support.native import core
 from corrsel._support.types import Array, Indices
@@ -107,7 +108,7 @@ def _likeliest_background(noise: Adjustment, residuals: Array) -> int:
 def in_units_of(y: Array, noise: Adjustment, slopes: Array) -> Array:
     """Slopes of the log odds, times the factor by which they best fit a y of two values."""
     tame, used = noise.tame, np.flatnonzero(slopes)
-    fitted = tame.design.columns(used) @ (slopes * tame.design.scales)[used]
+    fitted = scaled_columns(tame.design, used) @ slopes[used]
     return slopes * (fitted @ tame.response(y).values) / (fitted @ fitted or 1)
 
 

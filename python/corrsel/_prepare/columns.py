@@ -21,6 +21,11 @@ def unit_columns(design: core.Design, columns: Indices) -> Array:
     return design.columns(columns) / design.norms[columns]
 
 
+def scaled_columns(design: core.Design, columns: Indices) -> Array:
+    """In the units of X, so that slopes times these are fitted values in the design's terms."""
+    return design.columns(columns) * design.scales[columns]
+
+
 def residualise(design: core.Design, columns: Indices, y: Array) -> tuple[Array, Array]:
     """What these columns leave of y, and an orthonormal basis of their span."""
     basis = np.linalg.qr(design.columns(columns))[0]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csc_array
 
+from corrsel._prepare.columns import scaled_columns
 from corrsel._prepare.prepared import Prepared
 from corrsel._prepare.response import Response
 from corrsel._support.native import core
@@ -34,7 +35,7 @@ def restore(prepared: Prepared, response: Response, models: Models) -> tuple[csc
     is_incomplete = models.intercepts is None or design.independent_covariates
     if isinstance(response.target, core.Family) and is_incomplete:
         used = np.unique(indices)
-        fitted = design.columns(used) * design.scales[used] @ coef[used]
+        fitted = scaled_columns(design, used) @ coef[used]
         fits = [response.target.evaluate(each) for each in fitted.T]
         intercepts = np.array([fit.intercept for fit in fits])
         targets = np.column_stack([fit.fitted for fit in fits])

@@ -15,6 +15,7 @@ from corrsel._model.families import FamilyModel
 from corrsel._model.linear_fit import background_slopes
 from corrsel._model.noise import Entry, NoiseModel
 from corrsel._model.supports import sampler_prior
+from corrsel._prepare.columns import scaled_columns
 from corrsel._propose import starts
 from corrsel._propose.pilot import Summit
 from corrsel._propose.precision import rough_variances
@@ -82,7 +83,7 @@ class Posterior:
         """The doubt about a row's linear predictor, on average, under a family."""
         model, draws = cast(FamilyModel, self.model), self.slopes[:: 1 + len(self.entries) // 200]
         used, design = np.unique(draws.indices), model.plain.design
-        fitted = draws[:, used] @ (design.columns(used) * design.scales[used]).T
+        fitted = draws[:, used] @ scaled_columns(design, used).T
         # Doubt about the size of the whole predictor moves no row across even odds.
         mean = fitted.mean(axis=0)
         across = fitted.var(axis=0).sum() - (fitted @ mean).var() / (mean @ mean or 1)
@@ -171,7 +172,7 @@ def _in_units_of(y: Array, posterior: Posterior, curvatures: Array) -> Posterior
     Among related rows that would be confounded, and the likelihood's curvature stands for it.
     """
     plain, used = posterior.model.plain, np.unique(posterior.means.indices)
-    fitted = posterior.means[:, used] @ (plain.design.columns(used) * plain.design.scales[used]).T
+    fitted = posterior.means[:, used] @ scaled_columns(plain.design, used).T
     step, squares = np.ptp(y[plain.rows]), (fitted**2).sum(axis=1)
     is_plain = (squares > 0) & ~posterior.entries.any(axis=1)
     gains = np.divide(fitted @ plain.response(y).values, squares, step * curvatures, where=is_plain)
